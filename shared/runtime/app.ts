@@ -1,0 +1,41 @@
+import type { Config } from "../config/config.ts";
+import type { Provider } from "../providers/provider.ts";
+import type { Tool } from "../tool/tool.ts";
+import type { JsonObject } from "../util/json.ts";
+
+/** What the build makes of a project. Whatever costs time to evaluate is behind a function. */
+export interface App {
+  config: Config;
+  /** Command-line flags, which outrank the environment. */
+  flags?: Config;
+  /** Sorted by name. */
+  tools: readonly CatalogTool[];
+  /** The filter's index of `tools`, in their order. */
+  index(): Promise<Uint8Array>;
+  /** By the prefix of a model's name. Only those that the project uses are here. */
+  providers: Record<string, () => Promise<Provider>>;
+  /** True under `toolround dev` and other local commands, and never in a deployment. */
+  local?: boolean;
+}
+
+/** What is known of a tool without evaluating its code. */
+export interface CatalogTool {
+  name: string;
+  description: string;
+  /** The file, package or MCP server that it came from. */
+  source: string;
+  /** Its JSON Schema as text, parsed only when needed. */
+  schema: string;
+  /** The schema for each provider whose dialect needs another. */
+  fitted?: Record<string, string>;
+  /** A short hash of the name, description, schema, `strict` and provider options. */
+  digest: string;
+  strict?: boolean;
+  /** Each provider's share of `providerOptions`, inherited ones included. */
+  providerOptions?: Record<string, JsonObject>;
+  always?: boolean;
+  /** Whether it has an `available` to ask. */
+  conditional?: boolean;
+  /** Absent when the deployment rejects the tool, whose code and schema are then not bundled. */
+  load?(): Promise<Tool>;
+}

@@ -1,0 +1,40 @@
+export type Json = string | number | boolean | null | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+/** A JSON Schema document. */
+export type JsonSchema = Record<string, unknown>;
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Whether two JSON values are equal, whatever the order of their keys. */
+export function sameJson(a: unknown, b: unknown): boolean {
+  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, i) => sameJson(item, b[i]));
+  if (!isRecord(a) || !isRecord(b)) return a === b;
+  const keys = Object.keys(a);
+  return (
+    keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && sameJson(a[key], b[key]))
+  );
+}
+
+/** Whether a value nests deeper than `levels`. It stops at that depth, so no input can overflow the stack. */
+export function nestsDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => nestsDeeperThan(child, levels - 1));
+}
+
+/** Lays `over` on `base`. Objects merge key by key; anything else replaces. Neither input changes. */
+export function deepMerge<T extends object>(base: T, over: object | undefined): T {
+  const merged = new Map<string, unknown>(Object.entries(base));
+  for (const [key, value] of Object.entries(over ?? {})) {
+    const below = merged.get(key);
+    if (value !== undefined) merged.set(key, isRecord(below) && isRecord(value) ? deepMerge(below, value) : value);
+  }
+  return Object.fromEntries(merged) as T;
+}
+
+/** Looks up a name that came from outside, where `constructor` or `__proto__` must find nothing. */
+export function own<T>(record: Readonly<Record<string, T>> | undefined, name: string): T | undefined {
+  return record && Object.hasOwn(record, name) ? record[name] : undefined;
+}
