@@ -29,6 +29,8 @@ export interface ToolResult {
   /** May be empty, and a text may be blank. */
   parts: (InputPart | SourcesPart)[];
   isError?: true;
+  /** The whole text, when `parts` had to be cut. It is for clients, and is never sent to a model. */
+  whole?: FilePart;
 }
 
 export interface Citation {
