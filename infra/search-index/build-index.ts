@@ -1,0 +1,6 @@
+import { type IndexedTool, writeIndex } from "../../shared/selection/write-index.ts";
+
+/** The filter's index of the tools, which come in the order of `App.tools`. */
+export async function buildIndex(tools: readonly IndexedTool[]): Promise<Uint8Array> {
+  return writeIndex(tools);
+}
