@@ -1,0 +1,34 @@
+import { createParser } from "eventsource-parser";
+import { ModelError } from "../model-error.ts";
+import type { ModelIo } from "../provider.ts";
+
+export const isEventStream = (response: Response): boolean =>
+  response.headers.get("content-type")?.includes("text/event-stream") ?? false;
+
+/** Hands over the data of each server-sent event. It awaits once per chunk, and never per event. */
+export async function readEvents(response: Response, io: ModelIo, onData: (data: string) => void): Promise<void> {
+  const parser = createParser({ onEvent: ({ data }) => data && onData(data) });
+  const decoder = new TextDecoder();
+  const reader = response.body?.getReader();
+  if (!reader) return;
+  try {
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      io.onActivity();
+      parser.feed(decoder.decode(chunk.value, { stream: true }));
+    }
+  } catch (error) {
+    await reader.cancel().catch(() => {});
+    throw error;
+  }
+}
+
+export function parseReply<T>(json: string): T {
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw new ModelError("bad_reply", "The provider's answer is not JSON. Is its base URL right?");
+  }
+}
+
+export const brokenStream = (provider: string): ModelError =>
+  new ModelError("model_unavailable", `The stream from ${provider} ended before the reply did.`);
