@@ -22,10 +22,8 @@ export const arrayJson = (pieces: readonly string[]): string => `[${pieces.filte
 /** An object of `fields`, then of `written`, whose values are JSON already and win over fields of the same name. */
 export function objectJson(fields: object, written: Record<string, string | undefined>): string {
   const members = Object.entries(written).filter(([, json]) => json !== undefined);
-  let text = JSON.stringify({ ...fields, ...Object.fromEntries(members.map(([key]) => [key, undefined])) }).slice(
-    0,
-    -1,
-  );
+  const others = { ...fields, ...Object.fromEntries(members.map(([key]) => [key, undefined])) };
+  let text = JSON.stringify(others).slice(0, -1);
   for (const [key, json] of members) text += `${text.length > 1 ? "," : ""}"${key}":${json}`;
   return `${text}}`;
 }

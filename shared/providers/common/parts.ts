@@ -26,3 +26,13 @@ export const fileAsText = (file: FilePart): string =>
 
 /** For APIs that have no citable block. */
 export const sourcesAsJson = ({ sources }: SourcesPart): string => defuse(JSON.stringify(sources));
+
+/** For citable blocks, whose every field must say something. */
+export function citableSources({ sources }: SourcesPart): SourcesPart["sources"] {
+  const filled = (text: string) => (isBlank(text) ? nothing : defuse(text));
+  return sources.map(({ source, title, text }) => ({
+    source: filled(source),
+    title: filled(title),
+    text: filled(text),
+  }));
+}

@@ -1,6 +1,6 @@
 import { createParser } from "eventsource-parser";
 import { ModelError } from "../model-error.ts";
-import type { ModelIo } from "../provider.ts";
+import type { ModelIo, ModelReply } from "../provider.ts";
 
 export const isEventStream = (response: Response): boolean =>
   response.headers.get("content-type")?.includes("text/event-stream") ?? false;
@@ -32,3 +32,9 @@ export function parseReply<T>(json: string): T {
 
 export const brokenStream = (provider: string): ModelError =>
   new ModelError("model_unavailable", `The stream from ${provider} ended before the reply did.`);
+
+/** Passes on the text of a reply that came in one piece. */
+export function announce(reply: ModelReply, io: ModelIo): ModelReply {
+  for (const part of reply.parts) if (part.type !== "call" && part.text) io.onDelta(part.type, part.text);
+  return reply;
+}

@@ -1,0 +1,1 @@
+export { fitSchema } from "../claude/schema.ts";
