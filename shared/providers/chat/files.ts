@@ -1,0 +1,34 @@
+import type { FilePart, InputPart, ToolResult } from "../../conversation/content.ts";
+import { base64Slot } from "../common/body.ts";
+import { fileAsText, isBlank, isTextFile, nothing, sourcesAsJson } from "../common/parts.ts";
+
+export const imageTypes = ["image/png", "image/jpeg", "image/webp", "image/gif"];
+
+/** About a million tokens, which no context window exceeds. */
+const largestText = 4_000_000;
+
+/** The `files` of a model that takes text and these media types. */
+export const filesOf = (types: readonly string[], largest: number): Record<string, number> => ({
+  "text/*": largestText,
+  ...Object.fromEntries(types.map((type) => [type, largest])),
+});
+
+export const dataUrl = (file: FilePart): string => `data:${file.mediaType};base64,${base64Slot(file)}`;
+
+/** What a message or a result says, as texts that are not blank and files that are not text. Never empty. */
+export function piecesOf({ parts, isError }: { parts: ToolResult["parts"]; isError?: boolean }): InputPart[] {
+  const pieces: InputPart[] = [];
+  for (const part of parts) {
+    if (part.type === "sources") pieces.push({ type: "text", text: sourcesAsJson(part) });
+    else if (part.type === "file") pieces.push(isTextFile(part) ? { type: "text", text: fileAsText(part) } : part);
+    else if (!isBlank(part.text)) pieces.push(part);
+  }
+  if (isError) pieces.unshift({ type: "text", text: "The call failed." });
+  return pieces.length > 0 ? pieces : [{ type: "text", text: nothing }];
+}
+
+export const isFile = (piece: InputPart): piece is FilePart => piece.type === "file";
+
+/** The texts as one, for where an API takes a single string. Each file leaves its type in its place. */
+export const joinedText = (pieces: readonly InputPart[]): string =>
+  pieces.map((piece) => (isFile(piece) ? `(${piece.mediaType} file attached)` : piece.text)).join("\n\n");

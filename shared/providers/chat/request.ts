@@ -1,0 +1,45 @@
+import type { Entry, ToolSpec } from "../../conversation/content.ts";
+import { deepMerge } from "../../util/json.ts";
+import { arrayJson, itemsJson, objectJson, once } from "../common/json-text.ts";
+import type { ModelRequest } from "../provider.ts";
+import { type Dialect, messagesOf } from "./messages.ts";
+
+const toolJson = once(({ name, description, parameters, strict, options }: ToolSpec) =>
+  JSON.stringify(deepMerge({ type: "function", function: { name, description, parameters, strict } }, options)),
+);
+
+const renderers = new Map<string, (entry: Entry) => string>();
+
+function rendererFor(dialect: Dialect): (entry: Entry) => string {
+  const key = JSON.stringify(dialect);
+  const renderer = renderers.get(key) ?? once((entry: Entry) => itemsJson(messagesOf(entry, dialect)));
+  renderers.set(key, renderer);
+  return renderer;
+}
+
+/** `vendorFields` are laid over what every server takes. */
+export function renderRequest(request: ModelRequest, vendorFields: object): string {
+  const { instructions, options, toolChoice, tools, traits } = request;
+  const { shortIds, needsReasoning, noStreamOptions } = traits.quirks ?? {};
+  const stream = options.stream ?? true;
+  const choice =
+    typeof toolChoice === "object" ? { type: "function", function: { name: toolChoice.tool } } : toolChoice;
+  const fields = {
+    model: request.model,
+    stream,
+    stream_options: stream && !noStreamOptions ? { include_usage: true } : undefined,
+    // Defaults are left out, because small servers refuse the fields that they do not know.
+    tool_choice: tools.length > 0 && choice !== "auto" ? choice : undefined,
+    ...vendorFields,
+  };
+  const system = instructions && JSON.stringify({ role: "system", content: instructions });
+  const entryJson = rendererFor({ shortIds: Boolean(shortIds), needsReasoning: Boolean(needsReasoning) });
+  return objectJson(fields, {
+    tools: tools.length > 0 ? arrayJson(tools.map(toolJson)) : undefined,
+    messages: arrayJson([system, ...request.entries.map(entryJson)]),
+  });
+}
+
+export const mayCall = ({ tools, toolChoice }: ModelRequest): boolean => tools.length > 0 && toolChoice !== "none";
+
+export const mustCall = (request: ModelRequest): boolean => mayCall(request) && request.toolChoice !== "auto";

@@ -1,0 +1,1 @@
+export { fitSchema } from "../openai/schema.ts";

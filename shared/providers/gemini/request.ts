@@ -1,0 +1,94 @@
+import type { Entry, ToolSpec } from "../../conversation/content.ts";
+import { deepMerge, isRecord } from "../../util/json.ts";
+import { mustCall } from "../chat/request.ts";
+import { arrayJson, itemsJson, objectJson, once } from "../common/json-text.ts";
+import { legalName } from "../common/parts.ts";
+import { effortOf } from "../openai/effort.ts";
+import type { ModelRequest } from "../provider.ts";
+import { partsOf } from "./contents.ts";
+import { inDialect } from "./schema.ts";
+
+const partsJson = once((entry: Entry) => itemsJson(partsOf(entry, false)));
+const legacyPartsJson = once((entry: Entry) => itemsJson(partsOf(entry, true)));
+
+const declarationJson = once(({ name, description, parameters, options }: ToolSpec) =>
+  JSON.stringify(deepMerge({ name: legalName(name), description, parametersJsonSchema: parameters }, options)),
+);
+
+export function renderRequest(request: ModelRequest): string {
+  const { instructions, options } = request;
+  // Tools that Google runs itself, such as search, join ours.
+  const { tools: hosted, ...extra } = options.providerOptions?.gemini ?? {};
+  const tools = [
+    request.tools.length > 0 ? `{"functionDeclarations":${arrayJson(request.tools.map(declarationJson))}}` : "",
+    Array.isArray(hosted) ? itemsJson(hosted) : "",
+  ];
+  const { entries, continuationToken } = resumed(request.entries);
+  const fields = {
+    systemInstruction: instructions ? { parts: [{ text: instructions }] } : undefined,
+    toolConfig: request.tools.length > 0 ? { functionCallingConfig: choiceOf(request) } : undefined,
+    generationConfig: {
+      maxOutputTokens: options.maxTokens,
+      temperature: options.temperature,
+      thinkingConfig: thinkingOf(request),
+      ...formatOf(request),
+    },
+    continuationToken,
+  };
+  return objectJson(deepMerge(fields, extra), {
+    tools: tools.some(Boolean) ? arrayJson(tools) : undefined,
+    contents: contentsJson(entries, request.traits.quirks?.legacy ? legacyPartsJson : partsJson),
+  });
+}
+
+/** Replies that follow one another are one turn, because a call must come straight after the user's. */
+function contentsJson(entries: readonly Entry[], render: (entry: Entry) => string): string {
+  let json = "";
+  let lastRole: string | undefined;
+  for (const entry of entries) {
+    const parts = render(entry);
+    if (!parts) continue;
+    const role = entry.role === "assistant" ? "model" : "user";
+    if (role === "model" && lastRole === role) json += `,${parts}`;
+    else json += `${lastRole ? "]}," : ""}{"role":"${role}","parts":[${parts}`;
+    lastRole = role;
+  }
+  return lastRole ? `[${json}]}]` : "[]";
+}
+
+/** A paused reply goes on from its token, with the request that began it and none of its own parts. */
+function resumed(entries: readonly Entry[]): { entries: readonly Entry[]; continuationToken?: unknown } {
+  const last = entries.at(-1);
+  const native = last?.role === "assistant" ? last.parts.at(-1)?.native : undefined;
+  if (!isRecord(native) || !native.continuationToken) return { entries };
+  const start = entries.findLastIndex((entry) => entry.role !== "assistant") + 1;
+  return { entries: entries.slice(0, start), continuationToken: native.continuationToken };
+}
+
+function choiceOf({ toolChoice, tools }: ModelRequest): object {
+  if (typeof toolChoice === "object") return { mode: "ANY", allowedFunctionNames: [legalName(toolChoice.tool)] };
+  const auto = tools.some((tool) => tool.strict) ? "VALIDATED" : "AUTO";
+  return { mode: { auto, none: "NONE", required: "ANY" }[toolChoice] };
+}
+
+const budgets = { none: 0, low: 1024, medium: 8192, high: 16_384, max: 24_576 };
+const leastProBudget = 128;
+
+function thinkingOf(request: ModelRequest): object | undefined {
+  const { reasoning } = request.options;
+  if (!reasoning) return undefined;
+  const includeThoughts = reasoning !== "none";
+  if (request.traits.quirks?.thinkingBudget) {
+    const least = request.model.includes("-pro") ? leastProBudget : 0;
+    return { includeThoughts, thinkingBudget: Math.max(budgets[reasoning], least) };
+  }
+  const thinkingLevel = effortOf(request)?.toUpperCase();
+  return thinkingLevel ? { includeThoughts, thinkingLevel } : undefined;
+}
+
+function formatOf(request: ModelRequest): object | undefined {
+  const { output, tools, traits } = request;
+  // JSON mode is refused with a forced call, and by older models with any tools.
+  if (!output || mustCall(request) || (traits.quirks?.legacy && tools.length > 0)) return undefined;
+  return { responseMimeType: "application/json", responseJsonSchema: inDialect(output) };
+}

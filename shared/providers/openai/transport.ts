@@ -1,0 +1,56 @@
+import { APIError, OpenAI } from "openai";
+import { requestBody } from "../common/body.ts";
+import { lostConnection } from "../common/failure.ts";
+import type { ModelIo, ModelReply } from "../provider.ts";
+import { type Endpoint, failureOf } from "./failure.ts";
+
+const largestRequest = 50_000_000;
+
+/** Takes nothing from the process's environment: what is meant for OpenAI must not reach another host. */
+class Client extends OpenAI {
+  constructor({ baseUrl, key }: Endpoint) {
+    super({
+      baseURL: baseUrl,
+      apiKey: key ?? "unused",
+      adminAPIKey: null,
+      organization: null,
+      project: null,
+      maxRetries: 0,
+      logLevel: "off",
+    });
+    // This replaces what the SDK read from OPENAI_CUSTOM_HEADERS.
+    this._options.defaultHeaders = key ? {} : { Authorization: null };
+  }
+}
+
+const clients = new Map<string, Endpoint & { client: Client }>();
+
+function clientFor(endpoint: Endpoint): Client {
+  const last = clients.get(endpoint.provider);
+  if (last && last.key === endpoint.key && last.baseUrl === endpoint.baseUrl) return last.client;
+  const client = new Client(endpoint);
+  clients.set(endpoint.provider, { ...endpoint, client });
+  return client;
+}
+
+/** Sends JSON text through OpenAI's SDK, and has `read` make a reply of the raw response. */
+export async function exchange(
+  endpoint: Endpoint,
+  { path, json }: { path: string; json: string },
+  io: ModelIo,
+  read: (response: Response) => Promise<ModelReply>,
+): Promise<ModelReply> {
+  const body = await requestBody(json, io, largestRequest);
+  try {
+    const response = await clientFor(endpoint)
+      .post(path, { body, headers: { "content-type": "application/json" }, signal: io.signal })
+      .asResponse();
+    io.onActivity();
+    return await read(response);
+  } catch (thrown) {
+    if (thrown instanceof APIError && thrown.status) {
+      throw failureOf(endpoint, thrown.error ?? thrown.message, thrown.status, thrown.headers);
+    }
+    throw lostConnection(endpoint.provider, thrown, io.signal, [endpoint.key]);
+  }
+}
