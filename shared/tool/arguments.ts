@@ -1,6 +1,7 @@
 import type { OutputSchema } from "../config/config.ts";
 import { messageOf } from "../util/errors.ts";
-import type { JsonObject, JsonSchema } from "../util/json.ts";
+import { isRecord, type JsonObject, type JsonSchema } from "../util/json.ts";
+import { defaultsOf } from "./parameter.ts";
 import { standardOf } from "./standard-schema.ts";
 import type { Tool } from "./tool.ts";
 import { type Fault, unknownFields } from "./unknown-fields.ts";
@@ -36,7 +37,10 @@ async function validate(
 
 async function check(declared: unknown, schema: JsonSchema, value: unknown) {
   const outcome = await standardOf(declared)?.validate(value);
-  if (!outcome) return { value, faults: await schemaFaults(schema, value) };
+  if (!outcome) {
+    const faults = await schemaFaults(schema, value);
+    return { value: isRecord(value) ? { ...defaultsOf(declared), ...value } : value, faults };
+  }
   if (!outcome.issues) return { value: outcome.value, faults: [] };
   const faults = outcome.issues.map(({ path = [], message }) => ({
     path: path.map((step) => (typeof step === "object" ? step.key : step)),

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../util/json.ts";
+import type { Json, JsonObject, JsonSchema } from "../util/json.ts";
 
 interface ValueTypes {
   string: string;
@@ -9,38 +9,62 @@ interface ValueTypes {
   object: JsonObject;
 }
 
-type TypeName = keyof ValueTypes;
+/** Any other JSON Schema keyword, such as `minimum` or `maxLength`, goes into the field's schema as it is. */
+interface Options extends JsonSchema {
+  type?: keyof ValueTypes;
+  required?: boolean;
+  /** Makes the field optional for the model. `execute` gets this value in its place. */
+  default?: unknown;
+  enum?: readonly Json[];
+  items?: Options;
+}
 
 const brand = Symbol.for("toolround.parameter");
 
-export interface Parameter<Type extends TypeName = TypeName, Required extends boolean = boolean> {
+export interface Parameter<Given extends Options = Options> {
   [brand]: true;
   description: string;
-  type: Type;
-  required: Required;
+  options: Given;
 }
+
+type ValueOf<Given> = Given extends { enum: readonly (infer Choice)[] }
+  ? Choice
+  : Given extends { items: infer Item }
+    ? ValueOf<Item>[]
+    : Given extends { type: infer Type extends keyof ValueTypes }
+      ? ValueTypes[Type]
+      : string;
+
+type MayLack<Given> = Given extends { default: unknown } ? false : Given extends { required: false } ? true : false;
 
 export type FlatParameters = Record<string, Parameter>;
 
 export type FlatArguments<Flat extends FlatParameters> = {
-  [Name in keyof Flat as Flat[Name]["required"] extends true ? Name : never]: ValueTypes[Flat[Name]["type"]];
-} & {
-  [Name in keyof Flat as Flat[Name]["required"] extends true ? never : Name]?: ValueTypes[Flat[Name]["type"]];
-};
+  -readonly [Name in keyof Flat as MayLack<Flat[Name]["options"]> extends true ? never : Name]: ValueOf<
+    Flat[Name]["options"]
+  >;
+} & { -readonly [Name in keyof Flat]?: ValueOf<Flat[Name]["options"]> };
 
 /**
  * One field of a flat `parameters` map: a required string, unless the options say otherwise.
  *
  * @example
- * parameters: { city: parameter("The city"), days: parameter("How many days", { type: "integer", required: false }) }
+ * parameters: { city: parameter("The city"), days: parameter("How many days", { type: "integer", default: 3 }) }
  */
-export function parameter<Type extends TypeName = "string", Required extends boolean = true>(
+export function parameter<const Given extends Options = Record<never, never>>(
   description: string,
-  options: { type?: Type; required?: Required } = {},
-): Parameter<NoInfer<Type>, NoInfer<Required>> {
-  const { type = "string" as Type, required = true as Required } = options;
-  return { [brand]: true, description, type, required };
+  options = {} as Given,
+): Parameter<NoInfer<Given>> {
+  return { [brand]: true, description, options };
 }
 
 export const isParameter = (value: unknown): value is Parameter =>
   typeof value === "object" && value !== null && brand in value;
+
+/** The defaults of a flat map. Any other kind of `parameters` has none here. */
+export function defaultsOf(parameters: unknown): Record<string, unknown> {
+  const defaults = Object.entries(parameters ?? {}).flatMap(([name, field]) =>
+    isParameter(field) && field.options.default !== undefined ? [[name, structuredClone(field.options.default)]] : [],
+  );
+  return Object.fromEntries(defaults);
+}

@@ -31,10 +31,12 @@ const isIdleBound = (key: string, value: unknown) =>
   (key === "minimum" && value === Number.MIN_SAFE_INTEGER) || (key === "maximum" && value === Number.MAX_SAFE_INTEGER);
 
 function fromFlat(fields: [string, Parameter][]): JsonSchema {
-  const required = fields.flatMap(([name, field]) => (field.required ? name : []));
-  return {
-    type: "object",
-    properties: Object.fromEntries(fields.map(([name, { type, description }]) => [name, { type, description }])),
-    ...(required.length > 0 && { required }),
-  };
+  const required = fields.flatMap(([name, { options }]) =>
+    options.required === false || "default" in options ? [] : name,
+  );
+  const properties = fields.map(([name, { description, options }]) => {
+    const { type = "string", required: _, ...keywords } = options;
+    return [name, { type, description, ...structuredClone(keywords) }];
+  });
+  return { type: "object", properties: Object.fromEntries(properties), ...(required.length > 0 && { required }) };
 }
