@@ -2,7 +2,7 @@ import type { ChatCompletionContentPart, ChatCompletionMessageParam } from "open
 import { type CallPart, type Entry, type InputPart, type ReplyPart, textOf } from "../../conversation/content.ts";
 import { isRecord } from "../../util/json.ts";
 import { isBlank, legalName, nothing, wireId } from "../common/parts.ts";
-import { dataUrl, isFile, joinedText, piecesOf } from "./files.ts";
+import { dataUrl, isFile, joinedText, piecesOf } from "../common/pieces.ts";
 
 /** How a server departs from OpenAI in the history that it takes. */
 export interface Dialect {

@@ -39,7 +39,3 @@ export function renderRequest(request: ModelRequest, vendorFields: object): stri
     messages: arrayJson([system, ...request.entries.map(entryJson)]),
   });
 }
-
-export const mayCall = ({ tools, toolChoice }: ModelRequest): boolean => tools.length > 0 && toolChoice !== "none";
-
-export const mustCall = (request: ModelRequest): boolean => mayCall(request) && request.toolChoice !== "auto";

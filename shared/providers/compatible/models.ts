@@ -1,4 +1,4 @@
-import { filesOf, imageTypes } from "../chat/files.ts";
+import { filesOf, imageTypes } from "../common/pieces.ts";
 import { generationOf, isOpenAiModel, traits as openAiTraits } from "../openai/models.ts";
 import type { ModelTraits } from "../provider.ts";
 

@@ -1,9 +1,9 @@
 import type { Part } from "@google/genai/web";
 import type { CallPart, Entry, InputPart, ReplyPart, ToolResult } from "../../conversation/content.ts";
 import { isRecord } from "../../util/json.ts";
-import { isFile, joinedText, piecesOf } from "../chat/files.ts";
 import { base64Slot } from "../common/body.ts";
 import { legalName } from "../common/parts.ts";
+import { isFile, joinedText, piecesOf } from "../common/pieces.ts";
 import { responseTypes } from "./models.ts";
 
 /** Google's documented stand-in for the signature of a call that Gemini did not make. */

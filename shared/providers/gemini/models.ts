@@ -1,4 +1,4 @@
-import { filesOf } from "../chat/files.ts";
+import { filesOf } from "../common/pieces.ts";
 import type { ModelTraits } from "../provider.ts";
 
 /** What a function response can hold. */

@@ -1,9 +1,8 @@
 import type { Entry, ToolSpec } from "../../conversation/content.ts";
 import { deepMerge, isRecord } from "../../util/json.ts";
-import { mustCall } from "../chat/request.ts";
 import { arrayJson, itemsJson, objectJson, once } from "../common/json-text.ts";
 import { legalName } from "../common/parts.ts";
-import { effortOf } from "../openai/effort.ts";
+import { effortOf, mustCall } from "../common/settings.ts";
 import type { ModelRequest } from "../provider.ts";
 import { partsOf } from "./contents.ts";
 import { inDialect } from "./schema.ts";

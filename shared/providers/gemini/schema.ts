@@ -1,6 +1,6 @@
 import type { JsonSchema } from "../../util/json.ts";
+import { withItems } from "../common/array-schema.ts";
 import { describeKeywords, mapSchema, objectRoot, without } from "../common/schema.ts";
-import { withItems } from "../openai/schema.ts";
 
 export const fitSchema = (schema: JsonSchema, _options: { strict?: boolean }): JsonSchema =>
   inDialect(objectRoot(schema));

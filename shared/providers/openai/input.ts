@@ -1,8 +1,8 @@
 import type { Responses } from "openai/resources/responses/responses";
 import type { Entry, InputPart, ReplyPart, ToolSpec } from "../../conversation/content.ts";
 import { deepMerge, isRecord } from "../../util/json.ts";
-import { dataUrl, isFile, joinedText, piecesOf } from "../chat/files.ts";
 import { isBlank, legalName, wireId } from "../common/parts.ts";
+import { dataUrl, isFile, joinedText, piecesOf } from "../common/pieces.ts";
 
 type Item = Responses.ResponseInputItem;
 

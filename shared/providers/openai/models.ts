@@ -1,5 +1,5 @@
-import { filesOf, imageTypes } from "../chat/files.ts";
-import type { ModelTraits } from "../provider.ts";
+import { filesOf, imageTypes } from "../common/pieces.ts";
+import type { ModelRequest, ModelTraits } from "../provider.ts";
 
 const largestFile = 32_000_000;
 
@@ -45,3 +45,7 @@ export function traits(model: string): ModelTraits {
     quirks: { efforts: effortsOf(model), cacheOptions: generation >= 5.6 },
   };
 }
+
+/** OpenAI's models refuse a temperature while they reason. */
+export const temperatureOf = (request: ModelRequest, effort: string | undefined): number | undefined =>
+  !request.traits.quirks?.efforts || effort === "none" ? request.options.temperature : undefined;

@@ -2,9 +2,10 @@ import type { Responses } from "openai/resources/responses/responses";
 import type { Entry, ToolSpec } from "../../conversation/content.ts";
 import { deepMerge } from "../../util/json.ts";
 import { arrayJson, itemsJson, objectJson, once } from "../common/json-text.ts";
+import { effortOf } from "../common/settings.ts";
 import type { ModelRequest } from "../provider.ts";
-import { effortOf, temperatureOf } from "./effort.ts";
 import { itemsOf, toolOf } from "./input.ts";
+import { temperatureOf } from "./models.ts";
 import { isStrict } from "./strict-schema.ts";
 
 const entryJson = once((entry: Entry) => itemsJson(itemsOf(entry)));

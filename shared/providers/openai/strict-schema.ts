@@ -1,5 +1,5 @@
 import { isRecord, type JsonSchema, sameJson } from "../../util/json.ts";
-import { describeKeywords, hasType, mapSchema, schemaError, without } from "../common/schema.ts";
+import { describeKeywords, hasType, mapSchema, resolveRef, schemaError, without } from "../common/schema.ts";
 import { admits, alternatives, leftOut } from "./strict-arguments.ts";
 
 /** Keywords that give a value its shape. Strict decoding would never write what they allow. */
@@ -18,7 +18,8 @@ const refusal = (path: string, what: string) =>
   schemaError(path, `OpenAI's strict mode cannot express ${what}. Change the schema, or leave strict off.`);
 
 /** OpenAI's strict dialect: objects are closed, and every property is required. */
-export function strictSchema(root: JsonSchema): JsonSchema {
+export function strictSchema(schema: JsonSchema): JsonSchema {
+  const root = withDefinitions(schema);
   checkLimits(root);
   return mapSchema(root, (node, path) => {
     checkShape(node, path);
@@ -41,6 +42,21 @@ export function isStrict(schema: JsonSchema): boolean {
   } catch {
     return false;
   }
+}
+
+/** A reference must lead to a definition, since a path through properties changes when they become required. */
+function withDefinitions(root: JsonSchema): JsonSchema {
+  const names = new Map<string, string>();
+  const rename = (node: JsonSchema) => {
+    const ref = node.$ref;
+    if (typeof ref !== "string" || /^#(\/(\$defs|definitions)\/[^/]+)?$/.test(ref)) return node;
+    if (!names.has(ref)) names.set(ref, `_shared${names.size}`);
+    return { ...node, $ref: `#/$defs/${names.get(ref)}` };
+  };
+  const renamed = mapSchema(root, rename);
+  if (names.size === 0) return root;
+  const added = [...names].map(([ref, name]) => [name, resolveRef(renamed, ref, ref)]);
+  return { ...renamed, $defs: { ...(root.$defs as object), ...Object.fromEntries(added) } };
 }
 
 function checkShape(node: JsonSchema, path: string): void {

@@ -16,6 +16,8 @@ class Client extends OpenAI {
       organization: null,
       project: null,
       maxRetries: 0,
+      // The round times the request.
+      timeout: 3_600_000,
       logLevel: "off",
     });
     // This replaces what the SDK read from OPENAI_CUSTOM_HEADERS.

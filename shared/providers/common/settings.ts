@@ -9,6 +9,6 @@ export function effortOf({ traits, options: { reasoning } }: ModelRequest): stri
   return known.includes(reasoning) ? reasoning : known[0];
 }
 
-/** OpenAI's models refuse a temperature while they reason. */
-export const temperatureOf = (request: ModelRequest, effort: string | undefined): number | undefined =>
-  !request.traits.quirks?.efforts || effort === "none" ? request.options.temperature : undefined;
+export const mayCall = ({ tools, toolChoice }: ModelRequest): boolean => tools.length > 0 && toolChoice !== "none";
+
+export const mustCall = (request: ModelRequest): boolean => mayCall(request) && request.toolChoice !== "auto";

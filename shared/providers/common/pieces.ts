@@ -1,6 +1,6 @@
 import type { FilePart, InputPart, ToolResult } from "../../conversation/content.ts";
-import { base64Slot } from "../common/body.ts";
-import { fileAsText, isBlank, isTextFile, nothing, sourcesAsJson } from "../common/parts.ts";
+import { base64Slot } from "./body.ts";
+import { fileAsText, isBlank, isTextFile, nothing, sourcesAsJson } from "./parts.ts";
 
 export const imageTypes = ["image/png", "image/jpeg", "image/webp", "image/gif"];
 
