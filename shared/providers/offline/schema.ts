@@ -1,0 +1,3 @@
+import type { JsonSchema } from "../../util/json.ts";
+
+export const fitSchema = (schema: JsonSchema): JsonSchema => schema;
