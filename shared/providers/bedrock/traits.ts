@@ -1,0 +1,49 @@
+import { claudeTraits, imageTypes } from "../claude/traits.ts";
+import type { ModelTraits } from "../provider.ts";
+
+export const documentFormats: Record<string, string> = {
+  "application/pdf": "pdf",
+  "application/msword": "doc",
+  "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
+  "application/vnd.ms-excel": "xls",
+  "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": "xlsx",
+};
+
+const textOnly = { "text/*": 2_000_000 };
+const everyFile = {
+  ...textOnly,
+  ...imageTypes(3_750_000),
+  ...Object.fromEntries(Object.keys(documentFormats).map((type) => [type, 4_500_000])),
+};
+
+/** Converse has one shape, but each maker's models accept their own part of it. */
+export type Family = "claude" | "nova" | "other";
+
+export const familyOf = ({ quirks }: ModelTraits): Family =>
+  quirks?.family === "claude" || quirks?.family === "nova" ? quirks.family : "other";
+
+export function traits(model: string): ModelTraits {
+  // Converse can add only tools that the request has declared from its start.
+  const fixedTools = { addsTools: false, removesTools: false };
+  if (model.includes("claude")) {
+    const claude = claudeTraits(model);
+    return {
+      ...claude,
+      ...fixedTools,
+      // Bedrock holds the whole output limit against the account's quota while a request runs.
+      maxOutputTokens: Math.min(claude.maxOutputTokens, 16_000),
+      files: everyFile,
+      quirks: { ...claude.quirks, family: "claude", outputSchema: false, cache: Boolean(claude.quirks?.thinking) },
+    };
+  }
+  const nova = model.includes("amazon.nova");
+  return {
+    ...fixedTools,
+    contextWindow: 128_000,
+    maxOutputTokens: nova ? 10_000 : 2048,
+    files: nova && !model.includes("micro") ? everyFile : textOnly,
+    forcedChoice: nova,
+    maxTools: 128,
+    quirks: { family: nova ? "nova" : "other", cache: nova },
+  };
+}
