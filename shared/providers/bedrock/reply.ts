@@ -6,7 +6,7 @@ import type {
   ConverseStreamOutput,
   TokenUsage,
 } from "@aws-sdk/client-bedrock-runtime";
-import type { Citation, Usage } from "../../conversation/content.ts";
+import type { AnswerPart, Citation, ReasoningPart, Usage } from "../../conversation/content.ts";
 import { toBase64 } from "../../util/bytes.ts";
 import { stopOf } from "../claude/stops.ts";
 import { brokenStream } from "../common/response.ts";
@@ -77,7 +77,7 @@ function extended(part: Part | undefined, delta: ContentBlockDelta, io: ModelIo)
   }
   if (thought?.redactedContent) return redacted(thought.redactedContent);
   if (text === undefined && !citation && !thought) return part;
-  const block = part ?? { type: thought ? "reasoning" : "text", text: "" };
+  const block: AnswerPart | ReasoningPart = part ?? { type: thought ? "reasoning" : "text", text: "" };
   const words = text ?? thought?.text;
   if (words) {
     block.text += words;
