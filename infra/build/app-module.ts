@@ -1,0 +1,69 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Plugin } from "esbuild";
+import { buildIndex } from "../search-index/build-index.ts";
+import type { ProjectTool } from "./catalog.ts";
+import { packageModule } from "./paths.ts";
+import type { Project } from "./project.ts";
+import { fitEntries, providersOf } from "./providers.ts";
+
+export interface AppOptions {
+  /** For local commands. It lets the offline model in. */
+  local: boolean;
+  /** Used when no setting gives one. */
+  publicUrl?: string;
+}
+
+export interface AppModule {
+  /** A module whose default export is the `App`. It imports `./index.bin` as an `ArrayBuffer`. */
+  file: string;
+  /** The names of the providers in it. */
+  providers: string[];
+  /** To bundle it with. */
+  plugins: Plugin[];
+}
+
+const literal = JSON.stringify;
+
+/** Writes the project as an `App` into the folder, for a platform's entry to import. */
+export async function writeApp(project: Project, folder: string, options: AppOptions): Promise<AppModule> {
+  const providers = providersOf(project, options.local);
+  const entries = await fitEntries(project.tools, providers);
+  const index = await buildIndex(
+    project.tools.map(({ name, tool, entry, permitted }) => ({
+      name,
+      description: entry.description,
+      parameters: JSON.parse(entry.schema),
+      examples: permitted ? tool.examples : undefined,
+    })),
+  );
+  const tools = project.tools.map((tool, i) =>
+    tool.permitted ? `${literal(entries[i]).slice(0, -1)}, load: ${loaderOf(tool)} }` : literal(entries[i]),
+  );
+  const loadProvider = (name: string) =>
+    `${name}: async () => (await import(${literal(packageModule(`shared/providers/${name}/index`))})).provider`;
+  const code = `// Made by the Toolround build.
+${project.configFile ? `import config from ${literal(project.configFile)};` : "const config = {};"}
+
+export default {
+  config: ${options.publicUrl ? `{ ...config, publicUrl: config.publicUrl ?? ${literal(options.publicUrl)} }` : "config"},
+  flags: ${literal(project.flags)},
+  local: ${options.local},
+  providers: { ${providers.map(loadProvider).join(", ")} },
+  index: async () => new Uint8Array((await import("./index.bin")).default),
+  tools: [
+    ${tools.join(",\n    ")}
+  ],
+};
+`;
+  const file = join(folder, "app.mjs");
+  await mkdir(folder, { recursive: true });
+  await Promise.all([writeFile(file, code), writeFile(join(folder, "index.bin"), index)]);
+  return { file, providers, plugins: [] };
+}
+
+function loaderOf({ source, steps }: ProjectTool): string {
+  const follow = (value: string, step: string | null) =>
+    `(await ${value})${step === null ? "()" : `[${literal(step)}]`}`;
+  return `async () => ${steps.reduce(follow, `import(${literal(source.specifier)})`)}`;
+}

@@ -1,0 +1,61 @@
+import type { Settings } from "../../shared/config/settings.ts";
+import type { CatalogTool } from "../../shared/runtime/app.ts";
+import { permittedBy } from "../../shared/selection/lists.ts";
+import { describeTool } from "../../shared/tool/describe.ts";
+import { messageOf } from "../../shared/util/errors.ts";
+import type { JsonSchema } from "../../shared/util/json.ts";
+import { failOn } from "./build-error.ts";
+import type { BuildContext } from "./bundle.ts";
+import type { LoadedTool } from "./load-tools.ts";
+
+export interface ProjectTool extends LoadedTool {
+  entry: Omit<CatalogTool, "load">;
+  /** False when the deployment's lists reject it. */
+  permitted: boolean;
+}
+
+/** The source text of a function that takes nothing. Its `length` would not do: that is 0 for `({ a } = {})` too. */
+const takesNothing = /^[\w\s$*]*\(\s*\)/;
+
+/** Gives each tool its JSON Schema and its entry in the catalogue. */
+export async function catalogue(
+  context: BuildContext,
+  tools: LoadedTool[],
+  settings: Settings,
+): Promise<ProjectTool[]> {
+  const permits = permittedBy(settings.tools);
+  const undeclared = tools.filter(
+    ({ tool, name }) => permits(name) && tool.parameters === undefined && !takesNothing.test(String(tool.execute)),
+  );
+  const inferred =
+    undeclared.length > 0 ? (await import("./infer/signatures.ts")).inferSchemas(context, undeclared) : undefined;
+  const problems: string[] = [];
+  const described = tools.flatMap((loaded) => {
+    const { name, tool, source } = loaded;
+    const origin = { name, source: source.label };
+    if (!permits(name)) {
+      return {
+        ...loaded,
+        permitted: false,
+        entry: { ...origin, description: tool.description, schema: "{}", digest: "" },
+      };
+    }
+    try {
+      const { providerOptions } = settings.tools;
+      const entry = describeTool(tool, { ...origin, schema: inferred?.get(loaded), providerOptions });
+      if (!describesObject(JSON.parse(entry.schema)))
+        throw new Error('Expected the schema of an object, with type: "object".');
+      return { ...loaded, permitted: true, entry };
+    } catch (error) {
+      problems.push(`${source.label}: ${name}: parameters: ${messageOf(error)}`);
+      return [];
+    }
+  });
+  failOn(problems);
+  return described;
+}
+
+const describesObject = (schema: JsonSchema) =>
+  schema.type === undefined
+    ? ["properties", "anyOf", "oneOf", "allOf", "$ref"].some((key) => key in schema)
+    : schema.type === "object";

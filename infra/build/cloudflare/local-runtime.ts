@@ -1,0 +1,92 @@
+import { dirname, extname, join } from "node:path";
+import { convertV4MiniflareOptions, Miniflare, type V4WorkerOptions } from "miniflare";
+import { messageOf } from "../../../shared/util/errors.ts";
+import { BuildError } from "../build-error.ts";
+import type { Variables } from "../local-variables.ts";
+import type { WorkerFile } from "./worker.ts";
+
+export interface LocalWorker {
+  files: WorkerFile[];
+  variables: Variables;
+  /** The path of a wrangler config, whose bindings are added to the usual ones. */
+  wranglerConfig: string | undefined;
+}
+
+export interface LocalRuntime {
+  /** Starts serving the Worker, in place of the last one. */
+  serve(worker: LocalWorker): Promise<void>;
+}
+
+const moduleTypes = { ".js": "ESModule", ".wasm": "CompiledWasm", ".bin": "Data" } as const;
+
+/** Shells often set these, and the Worker would take them for its bindings. */
+const bindingNames = /^(CONVERSATIONS|USER_VALUES|STORE|DISK|EMAIL|BROWSER|DB|AI)$/;
+
+/** workerd on a loopback port, keeping its state in a folder. */
+export function localRuntime(port: number, stateFolder: string): LocalRuntime {
+  let miniflare: Miniflare | undefined;
+  return {
+    async serve(worker) {
+      const options = convertV4MiniflareOptions({
+        host: "127.0.0.1",
+        port,
+        cf: false,
+        logRequests: false,
+        // The layout of wrangler's --persist-to, so that its commands can reach the same data.
+        resourcePersistencePath: join(stateFolder, "v3"),
+        handleStructuredLogs: ({ message }) => console.error(message),
+        workers: await workersFor(worker),
+      });
+      try {
+        await miniflare?.setOptions(options);
+        miniflare ??= new Miniflare(options);
+        await miniflare.ready;
+      } catch (error) {
+        await miniflare?.dispose().catch(() => {});
+        miniflare = undefined;
+        throw new BuildError(messageOf(error));
+      }
+    },
+  };
+}
+
+async function workersFor({ files, variables, wranglerConfig }: LocalWorker): Promise<V4WorkerOptions[]> {
+  const own = wranglerConfig ? await readWrangler(wranglerConfig) : undefined;
+  const modules = files
+    .map(({ path, contents }) => ({
+      path,
+      contents: new Uint8Array(contents),
+      type: moduleTypes[extname(path) as ".js" | ".bin"],
+    }))
+    .sort((a, b) => Number(b.type === "ESModule") - Number(a.type === "ESModule"));
+  const passed = Object.entries(variables).filter(([name, value]) => value !== undefined && !bindingNames.test(name));
+  const { modulesRules: _, ...options } = (own?.workerOptions ?? {}) as Partial<V4WorkerOptions>;
+  const worker = {
+    ...options,
+    name: own?.name ?? "toolround",
+    modules,
+    modulesRoot: dirname(modules[0]?.path ?? ""),
+    compatibilityDate: options.compatibilityDate ?? "2026-12-08",
+    compatibilityFlags: [...new Set(["nodejs_compat", ...(options.compatibilityFlags ?? [])])],
+    bindings: { ...options.bindings, ...Object.fromEntries(passed) },
+    kvNamespaces: { STORE: "STORE", ...options.kvNamespaces },
+    r2Buckets: { DISK: "DISK", ...options.r2Buckets },
+    durableObjects: {
+      ...options.durableObjects,
+      CONVERSATIONS: { className: "Conversation", useSQLite: true },
+      USER_VALUES: { className: "UserValues", useSQLite: true },
+    },
+  };
+  return [worker as V4WorkerOptions, ...(own?.externalWorkers ?? [])];
+}
+
+async function readWrangler(path: string) {
+  const { unstable_getMiniflareWorkerOptions, unstable_readConfig } = await import("wrangler");
+  try {
+    const env = process.env.CLOUDFLARE_ENV;
+    const config = unstable_readConfig({ config: path, env }, { hideWarnings: true });
+    return { name: config.name, ...unstable_getMiniflareWorkerOptions(config, env) };
+  } catch (error) {
+    throw new BuildError(`${path}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,68 @@
+import { builtinModules } from "node:module";
+import { join } from "node:path";
+import type { OutputFile, Plugin } from "esbuild";
+import { type AppOptions, writeApp } from "../app-module.ts";
+import { bundle } from "../bundle.ts";
+import { packageModule } from "../paths.ts";
+import type { Project } from "../project.ts";
+
+export type WorkerFile = Pick<OutputFile, "path" | "contents">;
+
+/** Where, in a build's folder, the Worker's main module goes. The files that it imports lie beside it. */
+export const workerFile = (folder: string): string => join(folder, "worker", "index.js");
+
+/** A static import of a built-in would be hoisted and evaluated at start-up, and `require` does not exist on Workers. */
+const lazyBuiltIns: Plugin = {
+  name: "lazy-built-ins",
+  setup(build) {
+    build.onResolve({ filter: new RegExp(`^(node:.+|${builtinModules.join("|")})$`) }, ({ path }) => ({
+      path: path.replace(/^(node:)?/, "node:"),
+      namespace: "built-in",
+      sideEffects: false,
+    }));
+    build.onLoad({ filter: /^/, namespace: "built-in" }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)});`,
+    }));
+  },
+};
+
+/** Bundles the project as a Worker that needs no further bundling. The files are returned, not written. */
+export async function bundleWorker(project: Project, folder: string, options: AppOptions): Promise<WorkerFile[]> {
+  const app = await writeApp(project, folder, options);
+  const contents = `import { createWorker } from ${JSON.stringify(packageModule("functions/cloudflare"))};
+import app from ${JSON.stringify(app.file)};
+const { worker, Conversation, UserValues } = createWorker(app);
+export default worker;
+export { Conversation, UserValues };`;
+  const { files } = await bundle(project, {
+    stdin: { contents, resolveDir: folder, sourcefile: "worker.js" },
+    outfile: workerFile(folder),
+    target: "es2024",
+    conditions: ["workerd", "worker", "browser"],
+    external: ["cloudflare:*"],
+    define: { "process.env.NODE_ENV": JSON.stringify(options.local ? "development" : "production") },
+    loader: { ".wasm": "copy", ".bin": "copy" },
+    minify: !options.local,
+    sourcemap: !options.local,
+    plugins: [...app.plugins, lazyBuiltIns],
+  });
+  return files;
+}
+
+/** Stands in for a local Worker whose build failed, so that requests fail at once and no wake-up is lost. */
+export function brokenWorker(folder: string): WorkerFile[] {
+  const problem = {
+    status: 503,
+    code: "unavailable",
+    title: "Build failed",
+    detail: "The terminal that runs this server says why.",
+  };
+  const code = `const headers = { "content-type": "application/problem+json" };
+export default { fetch: () => Response.json(${JSON.stringify(problem)}, { status: 503, headers }) };
+export class Conversation {
+  constructor(state) { this.state = state; }
+  alarm() { return this.state.storage.setAlarm(Date.now() + 2000); }
+}
+export class UserValues {}`;
+  return [{ path: workerFile(folder), contents: Buffer.from(code) }];
+}

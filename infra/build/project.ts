@@ -1,0 +1,67 @@
+import { join } from "node:path";
+import type { Config } from "../../shared/config/config.ts";
+import { configFromEnvironment } from "../../shared/config/environment.ts";
+import { resolveSettings, type Settings } from "../../shared/config/settings.ts";
+import type { Env } from "../../shared/runtime/identity.ts";
+import { deepMerge } from "../../shared/util/json.ts";
+import { failOn } from "./build-error.ts";
+import type { BuildContext } from "./bundle.ts";
+import { catalogue, type ProjectTool } from "./catalog.ts";
+import { printingToStderr } from "./evaluate.ts";
+import { checkConfig, checkVariableNames, loadConfig } from "./load-config.ts";
+import { loadTools } from "./load-tools.ts";
+import { findInProject } from "./location.ts";
+import { resolvePath } from "./paths.ts";
+import { brokenReferences, idleTerms } from "./references.ts";
+import { findSources } from "./sources.ts";
+
+export interface ProjectInput extends BuildContext {
+  /** The variables that settings and the choice of providers are read from. */
+  env: Env;
+  /** The settings given on the command line. */
+  flags: Config;
+}
+
+/** A project that has been read and found sound. It knows nothing of platforms. */
+export interface Project extends ProjectInput {
+  /** As the file has it. */
+  config: Config;
+  settings: Settings;
+  /** Sorted by name, rejected ones included. */
+  tools: ProjectTool[];
+  warnings: string[];
+}
+
+/** Reads a project's config and tools. Throws a `BuildError` that names the files at fault. */
+export const loadProject = (input: ProjectInput): Promise<Project> =>
+  printingToStderr(async () => {
+    const config = await loadConfig(input);
+    checkVariableNames(input.env);
+    const overrides = deepMerge(configFromEnvironment(input.env), input.flags);
+    checkConfig("In a variable or flag", overrides);
+    const settings = resolveSettings(config, input.env, input.flags);
+    const paths = toolPaths(input, settings, overrides.tools?.paths ? input.cwd : input.root);
+    const loaded = await loadTools(input, findSources(input, paths, itemsOf(settings.tools.require)));
+    const tools = await catalogue(input, loaded, settings);
+    failOn(brokenReferences(settings, tools));
+    return {
+      ...input,
+      config,
+      settings,
+      tools,
+      warnings: idleTerms(
+        settings,
+        tools.map(({ name }) => name),
+      ),
+    };
+  });
+
+function toolPaths(input: ProjectInput, { tools }: Settings, from: string): string[] {
+  if (tools.paths !== undefined) return itemsOf(tools.paths).map((path) => resolvePath(from, path));
+  input.onInput?.(join(input.root, "tools"));
+  const usual = findInProject(input, "tools");
+  return usual ? [usual] : [];
+}
+
+const itemsOf = (list: string | string[] = []) =>
+  [list].flat().flatMap((items) => items.split(",").flatMap((item) => item.trim() || []));

@@ -1,0 +1,31 @@
+import type { Command, Flags } from "./command.ts";
+import { projectFlags } from "./project-flags.ts";
+import { columns } from "./terminal.ts";
+
+const flagLines = (flags: Flags) =>
+  columns(
+    Object.entries(flags).map(([name, { alias, value, help }]) => [
+      `--${name}${alias ? `, --${alias}` : ""}${value ? ` ${value}` : ""}`,
+      help,
+    ]),
+  );
+
+const lists = "PATHS, PACKAGES and TERMS are comma lists, and their flags can be repeated.";
+
+export const generalHelp = (commands: Record<string, { summary: string }>): string => `Usage: toolround COMMAND [FLAGS]
+
+Commands:
+${columns(Object.entries(commands).map(([name, { summary }]) => [name, summary]))}
+
+Flags for the project:
+${flagLines(projectFlags)}
+
+${lists}
+"toolround COMMAND --help" shows a command's own flags, and "toolround --version" the version.
+Exit codes: 0 success, 1 failure, 2 a mistake on the command line.`;
+
+export const commandHelp = (summary: string, { usage, flags }: Command): string => `Usage: toolround ${usage} [FLAGS]
+
+${summary}.
+
+${flagLines(flags)}${"tools" in flags ? `\n\n${lists}` : ""}`;

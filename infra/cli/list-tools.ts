@@ -1,0 +1,81 @@
+import { styleText } from "node:util";
+import wrap from "wrap-ansi";
+import { isRecord, type JsonSchema } from "../../shared/util/json.ts";
+import type { Command } from "./command.ts";
+import { openProject } from "./open-project.ts";
+import { projectFlags } from "./project-flags.ts";
+import { printable } from "./terminal.ts";
+
+interface Listed {
+  name: string;
+  description: string;
+  parameters: JsonSchema;
+  source: string;
+  examples?: string[];
+  /** What it must have to be offered. */
+  needs?: string;
+}
+
+export const command: Command = {
+  usage: "--list-tools",
+  flags: { json: { help: "Print [{ name, description, parameters, source }]" }, ...projectFlags },
+  async run(args) {
+    const project = await openProject(args);
+    const tools = project.tools
+      .filter(({ permitted }) => permitted)
+      .map(({ entry: { name, description, schema, source }, tool: { examples, needs } }) => {
+        return { name, description, parameters: JSON.parse(schema), source, examples, needs };
+      });
+    const groups = [...Map.groupBy(tools, ({ source }) => source)].sort(([a], [b]) => a.localeCompare(b));
+    if (args.has("json")) console.log(JSON.stringify(tools, null, 2));
+    else if (tools.length === 0) console.log("No tools.");
+    else console.log(groups.map(process.stdout.isTTY ? asText : asMarkdown).join("\n\n"));
+    return 0;
+  },
+};
+
+function asText([source, tools]: [string, Listed[]]): string {
+  const paragraph = (text: string, indent: number) =>
+    wrap(printable(text), Math.max((process.stdout.columns || 80) - indent, 20), { hard: true }).replace(
+      /^/gm,
+      " ".repeat(indent),
+    );
+  const lines = tools.flatMap((tool) => [
+    styleText("bold", paragraph(tool.name, 2)),
+    paragraph(summaryOf(tool), 4),
+    ...fieldsOf(tool).map(({ name, detail }) => paragraph(`${name} ${detail}`, 8).slice(2)),
+  ]);
+  return [styleText("dim", paragraph(source, 0)), ...lines].join("\n");
+}
+
+function asMarkdown([source, tools]: [string, Listed[]]): string {
+  const blocks = tools.flatMap((tool) => [
+    `### ${tool.name}`,
+    summaryOf(tool),
+    fieldsOf(tool)
+      .map(({ name, detail }) => `- \`${name}\` ${detail}`)
+      .join("\n") || [],
+  ]);
+  return printable([`## ${source}`, ...blocks.flat()].join("\n\n"));
+}
+
+const summaryOf = ({ description, needs }: Listed) => description.trim() + (needs ? ` Needs ${needs}.` : "");
+
+function fieldsOf({ parameters: { properties, required } }: Listed) {
+  return Object.entries(isRecord(properties) ? properties : {}).map(([name, field]) => {
+    const optional = Array.isArray(required) && required.includes(name) ? "" : ", optional";
+    const description =
+      isRecord(field) && field.description ? `: ${String(field.description).replace(/\s+/g, " ")}` : "";
+    return { name, detail: `(${typeOf(field)}${optional})${description}` };
+  });
+}
+
+function typeOf(schema: unknown): string {
+  if (!isRecord(schema)) return "any";
+  const choices = "const" in schema ? [schema.const] : schema.enum;
+  if (Array.isArray(choices)) return choices.map((choice) => JSON.stringify(choice)).join(" | ");
+  const branches = schema.anyOf ?? schema.oneOf;
+  if (Array.isArray(branches)) return [...new Set(branches.map(typeOf))].join(" | ");
+  if (schema.type === "array") return `array of ${typeOf(schema.items)}`;
+  return [schema.type ?? "any"].flat().join(" | ");
+}

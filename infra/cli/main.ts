@@ -1,0 +1,53 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { enableCompileCache, findPackageJSON } from "node:module";
+import { suggest } from "../build/suggest.ts";
+import { type Command, parseArguments, tokenize, UsageError } from "./command.ts";
+import { commandHelp, generalHelp } from "./help.ts";
+import { projectFlags } from "./project-flags.ts";
+import { printError } from "./terminal.ts";
+
+/** A command is chosen by the first word, or by a flag anywhere. */
+const commands: Record<string, { summary: string; load(): Promise<{ command: Command }> }> = {
+  dev: { summary: "Serve the app on this machine, and reload it when a file changes", load: () => import("./dev.ts") },
+  build: { summary: "Bundle the app for deployment", load: () => import("./build.ts") },
+  "--list-tools": { summary: "List the tools that the project loads", load: () => import("./list-tools.ts") },
+};
+
+async function main(args: string[]): Promise<number | undefined> {
+  const tokens = tokenize(args, projectFlags);
+  const flags = tokens.filter((token) => token.kind === "option");
+  const word = tokens.find((token) => token.kind === "positional");
+  const wants = (...names: string[]) => flags.some((flag) => names.includes(flag.name));
+  const chosen = flags.find((flag) => flag.rawName in commands) ?? word;
+  const name = chosen?.kind === "option" ? chosen.rawName : chosen?.value;
+  const entry = name && Object.hasOwn(commands, name) ? commands[name] : undefined;
+
+  if (wants("version")) return void console.log(version());
+  if (!entry && (wants("help", "h") || name === "help" || args.length === 0))
+    return void console.log(generalHelp(commands));
+  if (!entry)
+    throw new UsageError(
+      `Unknown command "${name ?? args[0]}". ${suggest(name ?? args[0] ?? "", Object.keys(commands))}`,
+    );
+  const { command } = await entry.load();
+  if (wants("help", "h")) return void console.log(commandHelp(entry.summary, command));
+  return command.run(
+    parseArguments(
+      args.filter((_, i) => i !== chosen?.index),
+      command,
+    ),
+  );
+}
+
+const version = (): string => JSON.parse(readFileSync(findPackageJSON(import.meta.url) ?? "", "utf8")).version;
+
+enableCompileCache();
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error) => process.exit(error.code === "EPIPE" ? 0 : 1));
+const code = await main(process.argv.slice(2)).catch((error) => {
+  printError(error);
+  return error instanceof UsageError ? 2 : 1;
+});
+// A tool's module may have left a timer running. Exit anyway, once the output has drained.
+process.stdout.write("", () => process.stderr.write("", () => process.exit(code ?? 0)));

@@ -1,0 +1,21 @@
+import { wranglerSettings } from "../build/cloudflare/wrangler-config.ts";
+import { localVariables } from "../build/local-variables.ts";
+import { loadProject, type Project, type ProjectInput } from "../build/project.ts";
+import type { Arguments } from "./command.ts";
+import { readProjectFlags } from "./project-flags.ts";
+import { warn } from "./terminal.ts";
+
+interface Options extends Pick<ProjectInput, "onInput"> {
+  /** False for a deployment, which takes no settings from `.dev.vars`: only the hint of which provider's key is there. */
+  local?: boolean;
+}
+
+/** Loads the project that the flags point at, and prints its warnings. */
+export async function openProject(args: Arguments, { local = true, onInput }: Options = {}): Promise<Project> {
+  const input = readProjectFlags(args);
+  const saved = Object.entries(localVariables(input, {})).filter(([name]) => local || !name.startsWith("TOOLROUND_"));
+  const env = { ...(await wranglerSettings(input)), ...Object.fromEntries(saved), ...process.env };
+  const project = await loadProject({ ...input, env, onInput });
+  project.warnings.forEach(warn);
+  return project;
+}

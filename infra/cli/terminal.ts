@@ -1,0 +1,25 @@
+import { styleText } from "node:util";
+import { Problem } from "../../shared/util/problem.ts";
+import { BuildError } from "../build/build-error.ts";
+import { UsageError } from "./command.ts";
+
+/** Takes out the characters by which text from a tool or a model could steer the terminal. */
+export const printable = (text: string): string => text.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "");
+
+const label = (color: "red" | "yellow", word: string) => styleText([color, "bold"], word, { stream: process.stderr });
+
+export const warn = (text: string): void => console.error(`${label("yellow", "warning:")} ${printable(text)}`);
+
+/** Prints a user's mistake as its message, and anything unforeseen with its stack. */
+export function printError(error: unknown): void {
+  const foreseen = error instanceof BuildError || error instanceof UsageError || error instanceof Problem;
+  // Node's errors about files name the path and the cause.
+  const isPlain = foreseen || (error instanceof Error && "syscall" in error);
+  console.error(label("red", "error:"), isPlain ? printable(error.message) : error);
+}
+
+/** Lines of two aligned columns. */
+export function columns(rows: (readonly [string, string])[]): string {
+  const width = Math.max(...rows.map(([left]) => left.length));
+  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join("\n");
+}

@@ -1,0 +1,31 @@
+import { defaultAgent } from "../../shared/config/settings.ts";
+import { modelFromKeys, offlineModel } from "../../shared/providers/names.ts";
+import type { Project } from "../build/project.ts";
+import { columns } from "./terminal.ts";
+
+/** What a local server prints when it is ready: what it runs, and a request to try. */
+export function welcome({ settings, env, tools }: Project, url: string): string {
+  const model = settings.agents.get(defaultAgent)?.model ?? modelFromKeys(env) ?? offlineModel;
+  const names = tools.flatMap(({ name, permitted }) => (permitted ? name : []));
+  // A key from the shell may be a real one, so it stays out of the scrollback and the logs.
+  const key = process.env.TOOLROUND_API_KEY ? "$TOOLROUND_API_KEY" : env.TOOLROUND_API_KEY;
+  const text = names.includes("calculator") ? "What is 17 * 23?" : "What can you do?";
+  const note = " (simple rules, not a language model; put ANTHROPIC_API_KEY or another provider's key in .dev.vars)";
+  return `
+Toolround is ready on ${url}
+
+${columns([
+  ["Model", model === offlineModel ? model + note : model],
+  [
+    "Tools",
+    names.length > 8 ? `${names.slice(0, 6).join(", ")} and ${names.length - 6} more` : names.join(", ") || "none",
+  ],
+])}
+
+Try it:
+
+  curl '${url}/v1/conversations/hello/messages?wait=60' \\
+    -H "Authorization: Bearer ${key}" \\
+    -H 'Content-Type: application/json' -d '${JSON.stringify({ text })}'
+`;
+}
