@@ -5,8 +5,8 @@ export default defineTool({
   description: "Get the current date, time, weekday and UTC offset in a time zone.",
   examples: ["What time is it in Tokyo?", "What is today's date?", "Which day of the week is it?"],
   parameters: {
-    timezone: parameter("An IANA time zone, such as Europe/Paris. Defaults to UTC.", { required: false }),
+    timezone: parameter("An IANA time zone, such as Europe/Paris.", { default: "UTC" }),
   },
   idempotent: true,
-  execute: ({ timezone = "UTC" }) => ({ timezone, ...clockIn(timezone)(new Date()) }),
+  execute: ({ timezone }) => ({ timezone, ...clockIn(timezone)(new Date()) }),
 });
