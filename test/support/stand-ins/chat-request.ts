@@ -6,8 +6,8 @@ const parameters = `model messages tools tool_choice parallel_tool_calls stream 
   max_tokens max_completion_tokens temperature top_p seed reasoning_effort thinking service_tier metadata`;
 
 /** The rules of Chat Completions that every server has. */
-export function readChat({ url, body }: Incoming): ReturnType<Api["read"]> {
-  demand(url.endsWith("/chat/completions"), `Invalid URL (POST ${url})`);
+export function readChat({ path, body }: Incoming): ReturnType<Api["read"]> {
+  demand(path.endsWith("/chat/completions"), `Invalid URL (POST ${path})`);
   checkKnown(body, parameters);
   const { tools, tool_choice: choice, response_format: format } = body;
   demand(body.stream || !body.stream_options, "'stream_options' is only allowed when 'stream' is enabled.");

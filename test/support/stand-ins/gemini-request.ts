@@ -16,9 +16,9 @@ function checkKnown(value: object, known: string): void {
 
 const checkName = (name: string) => demand(/^[a-zA-Z_][\w.:-]{0,127}$/.test(name), `Invalid function name: ${name}`);
 
-export const read: Api["read"] = ({ url, headers, body }, ledger) => {
-  const [, method] = /^\/v1beta\/models\/[\w.-]+:(generateContent|streamGenerateContent\?alt=sse)$/.exec(url) ?? [];
-  demand(method, `${url} is not found.`);
+export const read: Api["read"] = ({ path, headers, body }, ledger) => {
+  const [, method] = /^\/v1beta\/models\/[\w.-]+:(generateContent|streamGenerateContent\?alt=sse)$/.exec(path) ?? [];
+  demand(method, `${path} is not found.`);
   demand(headers["x-goog-api-key"] === key, "API key not valid.", "auth");
   checkKnown(body, fields.request);
   const declarations = (body.tools ?? []).flatMap((tool) => tool.functionDeclarations ?? []);

@@ -13,8 +13,8 @@ export const prefixOf = ({ model, instructions, tools, input }, position: number
     .update(JSON.stringify([model, instructions, tools, input.slice(0, position)]))
     .digest("hex");
 
-export const read: Api["read"] = ({ url, headers, body }, ledger) => {
-  demand(url === "/v1/responses", `Invalid URL (POST ${url})`);
+export const read: Api["read"] = ({ path, headers, body }, ledger) => {
+  demand(path === "/v1/responses", `Invalid URL (POST ${path})`);
   demand(headers.authorization === `Bearer ${key}`, "Incorrect API key provided.", "auth");
   checkKnown(body, parameters);
   demand(body.store === false, "This organization has zero data retention.");
