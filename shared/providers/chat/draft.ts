@@ -57,11 +57,10 @@ function addDetail(details: JsonObject[], detail: JsonObject): void {
   else Object.assign(last, detail, { [field]: `${last[field] ?? ""}${detail[field] ?? ""}` });
 }
 
-/** Some servers number no call, or every call 0. There, a new id or a second name starts the next call. */
-export function addCall({ calls }: Draft, { index, id, function: piece, extra_content }: CallDelta): void {
+export function addCall({ calls }: Draft, delta: CallDelta): void {
+  const { index, id, function: piece, extra_content } = delta;
   let call = calls.findLast((known) => index === undefined || known.index === index)?.call;
-  const isNext = id && call?.providerId ? id !== call.providerId && piece?.name : piece?.name && isWhole(call);
-  if (!call || isNext) {
+  if (!call || startsAnother(call, delta)) {
     call = { type: "call", name: "", arguments: "" };
     calls.push({ index, call });
   }
@@ -72,4 +71,11 @@ export function addCall({ calls }: Draft, { index, id, function: piece, extra_co
   call.arguments += typeof written === "string" ? written : JSON.stringify(written);
 }
 
-const isWhole = (call: ModelCall | undefined) => call?.name && call.arguments.trimEnd().endsWith("}");
+/** Some servers number no call, or every call 0. Others repeat a call's name, which must not double the call. */
+function startsAnother(call: ModelCall, { id, function: piece }: CallDelta): boolean {
+  if (!call.name || !piece?.name) return false;
+  if (piece.name !== call.name) return true;
+  if (id && call.providerId) return id !== call.providerId;
+  const opens = typeof piece.arguments === "string" ? piece.arguments.startsWith("{") : Boolean(piece.arguments);
+  return opens && call.arguments.trimEnd().endsWith("}");
+}
