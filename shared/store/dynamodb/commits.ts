@@ -48,9 +48,8 @@ export function commitStore(table: Table, bucket: Bucket) {
       const items = await commitsFrom(table, key, from);
       const last = items.at(-1);
       if (last) remember(last);
-      // An erase starts at its far end, so all before a stub is as good as gone.
-      const commits = await pMap(items.slice(items.findLastIndex(isErased) + 1), load, { concurrency });
-      return commits.slice(commits.lastIndexOf(undefined) + 1) as StoredCommit[];
+      const kept = items.filter((item) => !isErased(item));
+      return (await pMap(kept, load, { concurrency })).filter((commit) => commit !== undefined);
     },
 
     /** The key and wake time of the commit at a position, if there is one. */
@@ -77,15 +76,10 @@ export function commitStore(table: Table, bucket: Bucket) {
     /** Empties the items and leaves them as stubs, at which a stale writer's put still fails. */
     async erase(key: ConversationKey, position: number): Promise<void> {
       const end = commitKey(key, position);
-      const where = "#pk = :pk AND #sk < :sk";
-      for await (const page of table.pages<CommitItem>({ where, values: end, newestFirst: true })) {
-        const [newest, ...older] = page.filter((item) => !isErased(item));
-        if (newest) await stub(newest);
-        await pMap(older, stub, { concurrency });
+      for await (const page of table.pages<CommitItem>({ where: "#pk = :pk AND #sk < :sk", values: end })) {
+        await pMap(page, (item) => isErased(item) || stub(item), { concurrency });
       }
       await large.deleteBefore(end.pk, end.sk);
     },
-
-    isErased: async (key: ConversationKey, position: number) => isErased(await table.get(commitKey(key, position))),
   };
 }

@@ -10,6 +10,6 @@ export const cursorAfter = (key: string): string => toBase64(key, "base64url");
 export function keyBefore({ cursor, prefix }: PageRequest): string | undefined {
   if (!cursor) return undefined;
   const key = toText(fromBase64(cursor));
-  if (key && key.startsWith(prefix) && Buffer.byteLength(key) <= longestKeyBytes) return key;
+  if (key !== "" && key.startsWith(prefix) && Buffer.byteLength(key) <= longestKeyBytes) return key;
   throw new Problem("invalid_request", "The cursor does not belong to this listing.");
 }

@@ -14,11 +14,10 @@ interface LogParts {
   warn(error: unknown): void;
 }
 
-/** What a round under way in this process has written. */
+/** The last commit of a round that is under way in this process. */
 interface Round {
-  first?: number;
-  last?: { position: number; wakeAt?: number };
-  published?: boolean;
+  position: number;
+  wakeAt?: number;
 }
 
 export function dynamoLog({ table, bucket, send, now, warn }: LogParts) {
@@ -32,6 +31,7 @@ export function dynamoLog({ table, bucket, send, now, warn }: LogParts) {
 
   const log: LogStore = {
     read: commits.read,
+    publish: live.publish,
     watch: live.watch,
     liveInterval: 150,
 
@@ -44,12 +44,8 @@ export function dynamoLog({ table, bucket, send, now, warn }: LogParts) {
       if (!(await commits.put(key, commit, { wakeAt, indexed: wakeAt !== undefined && !covered }))) return false;
 
       const round = rounds.get(keyToText(key));
-      if (round) {
-        round.first ??= position;
-        if (position > (round.last?.position ?? -1)) round.last = { position, wakeAt };
-      } else if (wakeAt !== previous?.wakeAt || !covered) {
-        await wake(key, wakeAt);
-      }
+      if (round && position > round.position) Object.assign(round, { position, wakeAt });
+      if (!round && !(covered && wakeAt === previous?.wakeAt)) await wake(key, wakeAt);
       if (previous?.wakeAt !== undefined && !covered) await leaveIndex(table, previous).catch(warn);
       return true;
     },
@@ -57,12 +53,6 @@ export function dynamoLog({ table, bucket, send, now, warn }: LogParts) {
     async erase(key, position) {
       await commits.erase(key, position);
       await live.clear(key);
-    },
-
-    publish(key, chunk) {
-      const round = rounds.get(keyToText(key));
-      if (round) round.published = true;
-      return live.publish(key, chunk);
     },
   };
 
@@ -72,17 +62,13 @@ export function dynamoLog({ table, bucket, send, now, warn }: LogParts) {
    */
   async function duringRound(key: ConversationKey, run: () => Promise<unknown>): Promise<void> {
     if (rounds.has(keyToText(key))) return void (await run());
-    const round: Round = {};
+    const round: Round = { position: -1 };
     rounds.set(keyToText(key), round);
     try {
       await run();
     } finally {
       rounds.delete(keyToText(key));
-      await wake(key, round.last?.wakeAt);
-      // A round streams on for a moment after its conversation was erased.
-      if (round.published && round.first !== undefined && (await commits.isErased(key, round.first))) {
-        await live.clear(key);
-      }
+      await wake(key, round.wakeAt);
     }
   }
 

@@ -1,0 +1,1 @@
+export { Toolround, type ToolroundProps } from "./construct/toolround.ts";
