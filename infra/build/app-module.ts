@@ -6,6 +6,7 @@ import type { ProjectTool } from "./catalog.ts";
 import { packageModule } from "./paths.ts";
 import type { Project } from "./project.ts";
 import { fitEntries, providersOf } from "./providers.ts";
+import { narrowZodImport, rewriting } from "./rewrite.ts";
 
 export interface AppOptions {
   /** For local commands. It lets the offline model in. */
@@ -37,8 +38,11 @@ export async function writeApp(project: Project, folder: string, options: AppOpt
       examples: permitted ? tool.examples : undefined,
     })),
   );
+  const narrowed = narrowedSources(project.tools, folder);
   const tools = project.tools.map((tool, i) =>
-    tool.permitted ? `${literal(entries[i]).slice(0, -1)}, load: ${loaderOf(tool)} }` : literal(entries[i]),
+    tool.permitted
+      ? `${literal(entries[i]).slice(0, -1)}, load: ${loaderOf(tool, narrowed.get(tool.source)?.file)} }`
+      : literal(entries[i]),
   );
   const loadProvider = (name: string) =>
     `${name}: async () => (await import(${literal(packageModule(`shared/providers/${name}/index`))})).provider`;
@@ -58,12 +62,31 @@ export default {
 `;
   const file = join(folder, "app.mjs");
   await mkdir(folder, { recursive: true });
-  await Promise.all([writeFile(file, code), writeFile(join(folder, "index.bin"), index)]);
-  return { file, providers, plugins: [] };
+  const modules = [{ file, code }, ...narrowed.values()];
+  await Promise.all([
+    ...modules.map((module) => writeFile(module.file, module.code)),
+    writeFile(join(folder, "index.bin"), index),
+  ]);
+  const dropping = narrowed.size > 0 ? [(await import("./drop-rejected.ts")).dropRejected(project.tools)] : [];
+  return { file, providers, plugins: [rewriting([narrowZodImport, ...dropping])] };
 }
 
-function loaderOf({ source, steps }: ProjectTool): string {
+/** `import()` keeps all of a module's exports, so one that holds rejected tools too is imported through one without them. */
+function narrowedSources(tools: ProjectTool[], folder: string) {
+  const mixed = [...Map.groupBy(tools, ({ source }) => source)].filter(
+    ([, own]) => new Set(own.map(({ permitted }) => permitted)).size > 1,
+  );
+  return new Map(
+    mixed.map(([source, own], i) => {
+      const names = new Set(own.flatMap(({ permitted, steps }) => (permitted ? literal(steps[0]) : [])));
+      const code = `export { ${[...names].join(", ")} } from ${literal(source.specifier)};\n`;
+      return [source, { file: join(folder, `permitted-${i}.mjs`), code }];
+    }),
+  );
+}
+
+function loaderOf({ source, steps }: ProjectTool, specifier = source.specifier): string {
   const follow = (value: string, step: string | null) =>
     `(await ${value})${step === null ? "()" : `[${literal(step)}]`}`;
-  return `async () => ${steps.reduce(follow, `import(${literal(source.specifier)})`)}`;
+  return `async () => ${steps.reduce(follow, `import(${literal(specifier)})`)}`;
 }

@@ -16,6 +16,9 @@ export interface Bundle {
   metafile: esbuild.Metafile;
 }
 
+/** For a generated entry. As `.mjs` it imports CommonJS the way that Node, and so the generated app, does. */
+export const entryName = "toolround-entry.mjs";
+
 const modulePaths = (from: string) => createRequire(join(from, "index.js")).resolve.paths("zod") ?? [];
 
 /** Runs esbuild so that a file anywhere on disk can import `toolround` and `zod`. */
@@ -27,7 +30,7 @@ export async function bundle(context: BuildContext, options: esbuild.BuildOption
       bundle: true,
       format: "esm",
       logLevel: "silent",
-      nodePaths: [...modulePaths(context.cwd), ...modulePaths(packageFolder)],
+      nodePaths: [context.root, context.cwd, packageFolder].flatMap(modulePaths),
 
       ...options,
       loader: { ".txt": "text", ".md": "text", ".html": "text", ".sql": "text", ...options.loader },
@@ -52,7 +55,7 @@ export async function bundle(context: BuildContext, options: esbuild.BuildOption
 }
 
 function describe({ root }: BuildContext, { text, location }: esbuild.Message): string {
-  if (!location || location.file === "<stdin>") return text.replace(/^Could not resolve .*/, "$&. Is it installed?");
+  if (!location || location.file === entryName) return text.replace(/^Could not resolve .*/, "$&. Is it installed?");
   const file = shownFrom(root, resolve(root, location.file));
   if (location.lineText.includes("\0")) return `${file} is saved as UTF-16. Save it as UTF-8.`;
   return `${file}:${location.line}:${location.column + 1}: ${text}`;

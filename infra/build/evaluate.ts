@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { BuildContext } from "./bundle.ts";
+import { type BuildContext, entryName } from "./bundle.ts";
 import { bundleForNode } from "./node-bundle.ts";
 
 export interface Importable {
@@ -15,8 +15,10 @@ export interface Importable {
 export async function compile(context: BuildContext, specifiers: string[]): Promise<Importable[]> {
   if (specifiers.length === 0) return [];
   const contents = `export default [${specifiers.map((specifier) => `() => import(${JSON.stringify(specifier)})`).join(",\n")}]`;
-  const { files, metafile } = await bundleForNode(context, { stdin: { contents, resolveDir: context.root } });
-  const resolved = new Map(metafile.inputs["<stdin>"]?.imports.map(({ original, path }) => [original, path]));
+  const { files, metafile } = await bundleForNode(context, {
+    stdin: { contents, resolveDir: context.root, sourcefile: entryName },
+  });
+  const resolved = new Map(metafile.inputs[entryName]?.imports.map(({ original, path }) => [original, path]));
   const folder = await mkdtemp(join(tmpdir(), "toolround-"));
   try {
     const path = join(folder, "project.mjs");

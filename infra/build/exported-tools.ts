@@ -1,6 +1,7 @@
 import { isTool } from "../../shared/tool/define-tool.ts";
 import type { Tool } from "../../shared/tool/tool.ts";
 import { isRecord } from "../../shared/util/json.ts";
+import type { Source } from "./sources.ts";
 
 /** One step from a module towards a tool: a key, or `null` to call a function. Each step's result is awaited. */
 export type Step = string | null;
@@ -24,7 +25,7 @@ const isLazyImport = (value: unknown): value is () => unknown =>
 const deepestStep = 5;
 
 /** The tools among a module's exports: direct, in arrays and plain objects, or behind getters and lazy imports. */
-export async function exportedTools(module: object): Promise<ExportedTool[]> {
+export async function exportedTools(module: object, { named }: Source): Promise<ExportedTool[]> {
   const found: ExportedTool[] = [];
   const seen = new Set<unknown>();
   // Level by level, so that each tool is reached by its shortest route.
@@ -33,20 +34,29 @@ export async function exportedTools(module: object): Promise<ExportedTool[]> {
     if (seen.has(value)) continue;
     seen.add(value);
     if (isTool(value)) found.push({ tool: value, steps });
-    else if (steps.join() === "default" && looksLikeTool(value))
+    else if (isDefaultExport(steps) && looksLikeTool(value))
       throw new Error("Wrap its default export in defineTool().");
     else if (steps.length === deepestStep) continue;
     else if (isLazyImport(value)) {
       queue.push({ value: await value(), steps: [...steps, null] });
     } else if (value === module || isCollection(value)) {
-      for (const [key, inner] of Object.entries(value as object)) {
-        if (Object(inner) === inner)
-          queue.push({ value: inner instanceof Promise ? await inner : inner, steps: [...steps, key] });
+      for (const [key, { get }] of Object.entries(Object.getOwnPropertyDescriptors(value))) {
+        // CommonJS exports appear twice, and a getter may make a new tool each time.
+        if (get && steps.join() === "default" && key !== "default" && Object.hasOwn(module, key)) continue;
+        const inner = await read(value, key).catch((error) => (named ? Promise.reject(error) : undefined));
+        if (Object(inner) === inner) queue.push({ value: inner, steps: [...steps, key] });
       }
     }
   }
   return found;
 }
+
+/** A CommonJS module that was compiled from an ES one has it one level down. */
+export const isDefaultExport = (steps: Step[]): boolean =>
+  steps.length > 0 && steps.every((step) => step === "default");
+
+/** A getter may throw, as one in a helper does for want of a variable. That counts only where tools were asked for. */
+const read = async (collection: unknown, key: string) => (collection as Record<string, unknown>)[key];
 
 const looksLikeTool = (value: unknown) =>
   isRecord(value) && typeof value.execute === "function" && "description" in value;

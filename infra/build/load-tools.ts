@@ -5,7 +5,7 @@ import { messageOf } from "../../shared/util/errors.ts";
 import { failOn } from "./build-error.ts";
 import type { BuildContext } from "./bundle.ts";
 import { compile } from "./evaluate.ts";
-import { type ExportedTool, exportedTools } from "./exported-tools.ts";
+import { type ExportedTool, exportedTools, isDefaultExport } from "./exported-tools.ts";
 import { problemsIn } from "./shapes.ts";
 import type { Source } from "./sources.ts";
 import { toolShape } from "./tool-shape.ts";
@@ -31,12 +31,12 @@ export async function loadTools(context: BuildContext, sources: Source[]): Promi
   for (const [i, { file, import: load }] of modules.entries()) {
     const source = sources[i] as Source;
     try {
-      const exported = await exportedTools(await load());
+      const exported = await exportedTools(await load(), source);
       if (source.named && exported.length === 0)
         problems.push(`${source.label} exports no tool made with defineTool().`);
       for (const { tool, steps } of exported) {
         // A tool that an index file exports again keeps the name and source of its own file.
-        if (found.has(tool) && steps.join() !== "default") continue;
+        if (found.has(tool) && !isDefaultExport(steps)) continue;
         found.set(tool, { tool, steps, source, file, name: tool.name ?? defaultName(source, steps) });
       }
     } catch (error) {

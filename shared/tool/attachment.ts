@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { unescape as percentDecode } from "node:querystring";
 import { type Attachment, attachmentBrand, type FileContent } from "./returned.ts";
 
 /** Bytes, or where to get them. A string is a URL. */
@@ -76,4 +77,5 @@ function plainType(type: string | null | undefined): string | undefined {
   return plain === unknownType ? undefined : plain;
 }
 
-const nameInUrl = (url: string) => (url.startsWith("http") && new URL(url).pathname.split("/").pop()) || "";
+const nameInUrl = (url: string) =>
+  percentDecode((url.startsWith("http") && new URL(url).pathname.split("/").pop()) || "");

@@ -3,8 +3,11 @@ import type { FromSchema, JSONSchema } from "json-schema-to-ts";
 import type { FlatArguments, FlatParameters } from "./parameter.ts";
 import type { Tool } from "./tool.ts";
 
+// `infer` keeps the compiler from exploring `FromSchema` while the schema is still a type parameter.
 type SchemaArguments<Schema> = Schema extends JSONSchema & { type: "object" }
-  ? FromSchema<Schema, { keepDefaultedPropertiesOptional: true }>
+  ? FromSchema<Schema, { keepDefaultedPropertiesOptional: true }> extends infer Args
+    ? Args
+    : never
   : Record<string, unknown>;
 
 /** What `execute` receives, given what `parameters` declares. */

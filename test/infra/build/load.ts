@@ -1,0 +1,20 @@
+import { locate } from "../../../infra/build/location.ts";
+import { loadProject } from "../../../infra/build/project.ts";
+import { createProject } from "../../support/project.ts";
+
+/** Loads a temporary project as every command does. */
+export async function load(files, { env = {}, flags = {} } = {}) {
+  using project = createProject(files);
+  return await loadProject({ ...locate(project.root), env, flags });
+}
+
+export const namesIn = async (files, options?) => (await load(files, options)).tools.map(({ name }) => name);
+
+/** The message with which loading fails. */
+export const failureOf = (files, options?) =>
+  load(files, options).then(
+    () => "It loaded.",
+    (error) => `${error.name}: ${error.message}`,
+  );
+
+export const imports = 'import { defineTool, parameter, type Tool } from "toolround";\n';
