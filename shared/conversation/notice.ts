@@ -1,4 +1,4 @@
-import type { InputPart, TextPart } from "./content.ts";
+import type { TextPart } from "./content.ts";
 
 // The runtime speaks to the model inside a tag that is taken out of everyone else's text.
 
@@ -11,6 +11,3 @@ export const notice = (text: string): TextPart => ({
   type: "text",
   text: `<toolround>\n${defuse(text)}\n</toolround>`,
 });
-
-/** A notice followed by the files that it speaks of. */
-export const noticeWith = (text: string, files: InputPart[]): InputPart[] => [notice(text), ...files];

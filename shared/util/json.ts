@@ -38,3 +38,21 @@ export function deepMerge<T extends object>(base: T, over: object | undefined): 
 export function own<T>(record: Readonly<Record<string, T>> | undefined, name: string): T | undefined {
   return record && Object.hasOwn(record, name) ? record[name] : undefined;
 }
+
+/** The input with the fields that validation added to it, such as defaults, and none of its other changes. */
+export function withDefaults<Input extends Json>(input: Input, validated: unknown): Input {
+  if (Array.isArray(input) && Array.isArray(validated) && input.length === validated.length)
+    return input.map((item, i) => withDefaults(item, validated[i])) as Input;
+  if (!isRecord(input) || !isRecord(validated)) return input;
+  const given = Object.entries(input).map(([key, value]) => [key, withDefaults(value, own(validated, key))]);
+  const added = Object.entries(validated).filter(([key, value]) => !Object.hasOwn(input, key) && isJson(value));
+  return Object.fromEntries([...given, ...added]);
+}
+
+function isJson(value: unknown): boolean {
+  if (typeof value !== "object")
+    return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+  return (
+    value === null || ((Array.isArray(value) || value.constructor === Object) && Object.values(value).every(isJson))
+  );
+}

@@ -1,0 +1,136 @@
+import type { Steering, ToolPolicy } from "../config/config.ts";
+import type { StopReason } from "../providers/provider.ts";
+import type { Caller } from "../runtime/identity.ts";
+import type { Json, JsonObject, JsonSchema } from "../util/json.ts";
+import type { FilePart, InputPart, ReplyPart, ToolResult, ToolSpec, Usage } from "./content.ts";
+
+// Everything that a log can hold. Words meant for the model are stored, not derived, so that no redeploy rewrites them.
+
+/** One life of a conversation's id. Deleting the conversation ends it. */
+export interface Incarnation {
+  id: string;
+  createdAt: number;
+}
+
+export interface Failure {
+  code: string;
+  message: string;
+}
+
+/** A message is known by the position of its commit. */
+export interface MessageEvent extends Steering {
+  type: "message";
+  text: string;
+  files?: FilePart[];
+  caller: Caller;
+  /** An idempotency key or a webhook's delivery id. */
+  key?: string;
+  tools?: ToolPolicy;
+  output?: JsonSchema;
+  /** The sender cannot be asked anything. */
+  unattended?: true;
+}
+
+/** A request for a person's permission or, with `question`, for their input. */
+export interface ApprovalRequest {
+  id: string;
+  /** The tool's description and digest when the person was asked. */
+  description: string;
+  digest: string;
+  arguments: JsonObject;
+  /** Empty when the requester decides. */
+  approvers: string[];
+  expiresAt: number;
+  editable?: string[];
+  /** The tool's schema, kept when there is something to edit. */
+  parameters?: JsonSchema;
+  /** Why a call that would otherwise run is put to a person. */
+  caution?: string;
+  question?: { message: string; schema?: JsonSchema; url?: string; state?: Json };
+}
+
+export interface Decision {
+  status: "approved" | "denied" | "expired" | "cancelled";
+  /** A caller's `owner`, `approver:NAME`, or `toolround`. */
+  by: string;
+  /** The signed-in person behind an approver's link. */
+  identity?: string;
+  via: "api" | "link" | "chat" | "mcp" | "policy" | "deadline" | "cancel";
+  reason?: string;
+  /** All the arguments, when the approver changed any. */
+  arguments?: JsonObject;
+  /** The filled-in form of a question. */
+  content?: JsonObject;
+}
+
+export interface OfferedTool {
+  spec: ToolSpec;
+  /** The catalogue's digest. The runtime's own tools have none. */
+  digest?: string;
+}
+
+/** Changes to what the model is sent. They are stored with the reply that they led to. */
+export type PromptEvent =
+  | { type: "epoch"; model: string; instructions: string; tools: OfferedTool[] }
+  | { type: "offered"; add: OfferedTool[]; remove: string[] }
+  | { type: "picked"; names: string[] }
+  /** A `correction` sends back an answer that did not fit the output schema. */
+  | { type: "told"; parts: InputPart[]; correction?: true }
+  /** The summary stands for the entries before `keepFrom`. */
+  | { type: "compacted"; summary: InputPart[]; keepFrom: number }
+  /** The prefix cannot be sent again. `withoutFiles` takes the place of each file so far. */
+  | { type: "voided"; withoutFiles?: string };
+
+export type TurnEvent =
+  /**
+   * The round is about to call the model. This closes the last reply's calls, with `pending` as the result of those that
+   * still wait, then adds the late outcomes. With `begins`, a turn starts on behalf of that message.
+   */
+  | { type: "asked"; begins?: number; pending?: string; late?: InputPart[] }
+  | { type: "replied"; round: number; parts: ReplyPart[]; stop: StopReason; usage: Usage }
+  /** Tokens of a reply that is not part of the history. */
+  | { type: "spent"; usage: Usage }
+  | { type: "warned"; warning: Failure }
+  | { type: "setback"; error: Failure; retryAt: number; fallBack?: true }
+  | { type: "ended"; status: "finished" | "failed" | "cancelled"; error?: Failure; output?: Json; report?: true }
+  | { type: "retried" };
+
+export interface FinishedEvent {
+  type: "finished";
+  call: string;
+  result: ToolResult;
+  /** What the runtime tells the model beside the result. */
+  note?: string;
+  /** How a call ended that gave no result of its own. An unknown outcome stands until the call finishes again. */
+  outcome?: "refused" | "denied" | "unknown";
+  /** The hits of `find_tools`. */
+  found?: string[];
+  /** What the operator found out about an unknown outcome. */
+  settled?: { happened: boolean; note?: string };
+}
+
+export type CallEvent =
+  | { type: "started"; call: string; idempotent?: true }
+  | { type: "suspended"; call: string; approval: ApprovalRequest; notify?: { approver: string; notifier: number }[] }
+  | { type: "decided"; call: string; approval: string; decision: Decision }
+  | FinishedEvent;
+
+export type LifeEvent =
+  | { type: "created"; incarnation: string; agent: string }
+  /** A round is known by the position of its `leased` commit. */
+  | { type: "leased"; until: number }
+  | { type: "renewed"; until: number }
+  | { type: "released" }
+  | { type: "delivered"; id: string }
+  /** Without `retryAt`, it is given up. */
+  | { type: "undelivered"; id: string; error: string; retryAt?: number }
+  /** The tombstone, alone in its commit. It names what is still to be erased, and holds no content. */
+  | { type: "deleted"; remains: Incarnation[] };
+
+export type Event = MessageEvent | PromptEvent | TurnEvent | CallEvent | LifeEvent;
+
+export interface Commit {
+  position: number;
+  at: number;
+  events: Event[];
+}

@@ -1,0 +1,62 @@
+import { attachmentsOf } from "../conversation/attachments.ts";
+import { ModelError } from "../providers/model-error.ts";
+import type { ModelIo, ModelReply, ModelRequest } from "../providers/provider.ts";
+import type { Model } from "../runtime/models.ts";
+import type { Lease } from "./lease.ts";
+
+/** One request to the provider, abandoned when it stalls, runs out of time or is no longer wanted. */
+export async function callModel(
+  round: Lease,
+  model: Model,
+  request: ModelRequest,
+  options: { live: boolean },
+): Promise<ModelReply> {
+  const { clock, env, settings, store, log } = round.runtime;
+  const abort = new AbortController();
+  const abandoned = Promise.withResolvers<never>();
+  const abandon = (reason: string) => {
+    const error = new ModelError("model_unavailable", reason);
+    abandoned.reject(error);
+    abort.abort(error);
+  };
+
+  const endsAt = clock.now() + Math.min(settings.limits.modelTime, round.timeLeft());
+  const silence = request.options.stream === false ? Number.POSITIVE_INFINITY : settings.limits.modelSilence;
+  let heardAt = clock.now();
+  let clearTimer = () => {};
+  const checkTime = () => {
+    const wait = Math.min(endsAt, heardAt + silence) - clock.now();
+    if (wait > 0) clearTimer = clock.after(wait, checkTime);
+    else if (clock.now() >= endsAt) abandon("The model took too long (limits.modelTime).");
+    else abandon("The model's stream stalled (limits.modelSilence).");
+  };
+  const checkWanted = () => round.isAsking() || abandon("The reply is no longer wanted.");
+
+  const io: ModelIo = {
+    env,
+    signal: abort.signal,
+    readFile: attachmentsOf(store.attachments, round.conversation.agenda.incarnation?.id ?? "").read,
+    onDelta(kind, text) {
+      if (options.live && text) round.live.delta(kind, text);
+    },
+    onActivity() {
+      heardAt = clock.now();
+    },
+  };
+  if (settings.debug)
+    io.onPayload = (payload) => log({ level: "debug", event: "model_request", model: model.name, payload });
+
+  round.log.listeners.add(checkWanted);
+  try {
+    checkTime();
+    checkWanted();
+    const reply = await (abort.signal.aborted
+      ? abandoned.promise
+      : Promise.race([model.provider.complete(request, io), abandoned.promise]));
+    Object.assign(round.summary, { stop: reply.stop, usage: reply.usage });
+    return reply;
+  } finally {
+    clearTimer();
+    round.log.listeners.delete(checkWanted);
+  }
+}

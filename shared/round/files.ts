@@ -1,0 +1,39 @@
+import type { Entry, FilePart } from "../conversation/content.ts";
+import type { Event } from "../conversation/events.ts";
+import type { History } from "../conversation/history.ts";
+import { notice } from "../conversation/notice.ts";
+import { mapFiles } from "../conversation/prompt.ts";
+import type { Model } from "../runtime/models.ts";
+
+/** A file that the model cannot take. The model is told in the file's place, and the client in `warnings`. */
+export class UnsupportedAttachmentError extends Error {
+  override readonly name = "UnsupportedAttachmentError";
+  readonly code = "unsupported_attachment";
+
+  constructor(file: FilePart, tool: string | undefined, model: string, maxBytes: number | undefined) {
+    const reason = maxBytes ? `it has ${file.size} bytes, and the most is ${maxBytes}` : "it does not take that type";
+    const origin = tool ? `the tool ${tool}` : "the user";
+    super(`${model} cannot be shown ${file.name} (${file.mediaType}) from ${origin}: ${reason}. The file is stored.`);
+  }
+}
+
+/** Puts an explanation in the place of each file that the model cannot take. The log keeps the file for other models. */
+export function fitFiles(
+  history: History,
+  entries: Entry[],
+  { name, traits }: Model,
+): { entries: Entry[]; warnings: Event[] } {
+  if (history.files.length === 0) return { entries, warnings: [] };
+  const known = new Set(history.warnings.map(({ message }) => message));
+  const warnings: Event[] = [];
+  const fitted = mapFiles(entries, (file, tool) => {
+    const maxBytes = traits.files[file.mediaType] ?? traits.files[file.mediaType.replace(/\/.*/, "/*")];
+    if (maxBytes && file.size <= maxBytes) return file;
+    const error = new UnsupportedAttachmentError(file, tool, name, maxBytes);
+    const message = String(error);
+    if (!known.has(message)) warnings.push({ type: "warned", warning: { code: error.code, message } });
+    known.add(message);
+    return notice(message);
+  });
+  return { entries: fitted, warnings };
+}

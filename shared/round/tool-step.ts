@@ -1,0 +1,50 @@
+import type { Decide } from "../conversation/conversation.ts";
+import type { Call } from "../conversation/history.ts";
+import { execute } from "./execute.ts";
+import { gate } from "./gate.ts";
+import type { Lease } from "./lease.ts";
+import { createToolbox, type Toolbox } from "./toolbox.ts";
+
+/** Runs the calls that are due, several at once. Each is committed as it ends, but for the last, whose commit it gives. */
+export async function toolStep(round: Lease): Promise<Decide | undefined> {
+  const { agenda, history } = round.conversation;
+  const due = agenda.calls.flatMap(({ id, status }) => (status === "due" && history.calls.get(id)) || []);
+  const toolbox = createToolbox(round);
+  round.summary.calls = due.map(({ part }) => part.name);
+
+  let unfinished = due.length;
+  let last: Decide | undefined;
+  const waiting = due.values();
+  async function work(): Promise<void> {
+    for (const call of waiting) {
+      const record = await advanceCall(round, toolbox, call);
+      if (--unfinished === 0) last = record;
+      else if (record) await round.commit(record);
+    }
+  }
+
+  // One failed commit must not cut off calls that are still running, whose results may yet be recorded.
+  const workers = Array.from({ length: Math.min(due.length, round.runtime.settings.limits.concurrentCalls) }, work);
+  await Promise.allSettled(workers);
+  await Promise.all(workers);
+  return last;
+}
+
+/** The life of a call: the gate, a durable start, and only then the tool's own code. */
+async function advanceCall(round: Lease, toolbox: Toolbox, call: Call): Promise<Decide | undefined> {
+  const { id } = call.part;
+  const mayAct = () =>
+    round.isHeld() && round.conversation.agenda.calls.some((open) => open.id === id && open.status === "due");
+  if (!mayAct()) return undefined;
+
+  const verdict = await gate(round, toolbox, call);
+  if ("instead" in verdict) return (conversation, now) => (mayAct() ? verdict.instead(conversation, now) : []);
+
+  // A fresh invocation has the whole of its time to give the tool.
+  const hasWorked = round.runtime.clock.now() - round.startedAt > 1000;
+  if (hasWorked && verdict.timeout > round.timeLeft()) return undefined;
+
+  const idempotent = verdict.tool.idempotent ? true : undefined;
+  const started = await round.commit(() => (mayAct() ? [{ type: "started", call: id, idempotent }] : []));
+  return started ? execute(round, toolbox, call, verdict) : undefined;
+}

@@ -1,0 +1,70 @@
+import { attachmentsOf } from "../conversation/attachments.ts";
+import type { ToolResult } from "../conversation/content.ts";
+import type { Call } from "../conversation/history.ts";
+import { userDisk } from "../runtime/user-disk.ts";
+import { userState } from "../runtime/user-state.ts";
+import type { ToolContext } from "../tool/context.ts";
+import type { Answer } from "../tool/question.ts";
+import { errorResult, toResult } from "../tool/result.ts";
+import type { Tool } from "../tool/tool.ts";
+import { within } from "../util/within.ts";
+import type { Lease } from "./lease.ts";
+
+export type Toolbox = ReturnType<typeof createToolbox>;
+
+/** What one round gives to the tools that it runs. */
+export function createToolbox(round: Lease) {
+  const { runtime, log, conversation } = round;
+  const { env, store, platform } = runtime;
+  const attachments = attachmentsOf(store.attachments, conversation.agenda.incarnation?.id ?? "");
+  const setups = new Map<Tool, unknown>();
+
+  async function readAttachment(id: string) {
+    const file = conversation.history.files.find((candidate) => candidate.id === id);
+    if (!file) throw new Error(`This conversation has no attachment with the id ${JSON.stringify(id)}.`);
+    return attachments.read(file);
+  }
+
+  return {
+    async depsOf(tool: Tool): Promise<unknown> {
+      if (!setups.has(tool)) setups.set(tool, tool.setup?.(env));
+      return setups.get(tool);
+    },
+
+    contextFor(call: Call, deps: unknown, signal: AbortSignal): ToolContext<unknown> {
+      const { id } = call.part;
+      const questions = call.approvals.filter(({ question }) => question).length;
+      return {
+        deps,
+        env,
+        caller: structuredClone(call.message.sent.caller),
+        conversation: { ...log.key },
+        platform: platform.name,
+        idempotencyKey: questions === 0 ? id : `${id}_${questions}`,
+        signal,
+        progress: (update) => round.live.progress(id, update),
+        state: userState(store.values, log.key.owner, "tool"),
+        disk: platform.disk && userDisk(platform.disk, log.key.owner),
+        attachments: { list: () => structuredClone(conversation.history.files), read: readAttachment },
+        answer: answerTo(call),
+      };
+    },
+
+    async resultOf(returned: unknown): Promise<ToolResult> {
+      const { limits } = runtime.settings;
+      const convert = (signal: AbortSignal) => toResult(returned, { saveFile: attachments.save, limits, signal });
+      return within(runtime.clock, limits.toolTime, convert).catch(() =>
+        errorResult("The tool did run, but its files took too long to fetch and store."),
+      );
+    },
+  };
+}
+
+const actions = { approved: "accept", denied: "decline", expired: "cancel", cancelled: "cancel" } as const;
+
+function answerTo(call: Call): Answer | undefined {
+  const { question, decision } = call.approvals.findLast((approval) => approval.question) ?? {};
+  return (
+    decision && structuredClone({ action: actions[decision.status], content: decision.content, state: question?.state })
+  );
+}
