@@ -1,6 +1,7 @@
 import type { ToolResult, ToolSpec } from "../conversation/content.ts";
 import type { JsonObject } from "../util/json.ts";
 import type { Catalog } from "./offer-types.ts";
+import { readQuery } from "./query.ts";
 import { search } from "./search.ts";
 import { firstUsable } from "./usable.ts";
 
@@ -32,8 +33,9 @@ export async function findTools(catalog: Catalog, args: JsonObject): Promise<{ r
     const problem = '"query" must be text that says what the tool should do, or names it.';
     return { result: { ...answer(problem), isError: true }, found: [] };
   }
-  const { named, fitting } = await search(catalog, query);
-  const found = (await firstUsable(catalog, [...named, ...fitting], mostHits)).map((tool) => tool.name);
+  // A search is never small talk.
+  const hits = await search(catalog, query, { ...readQuery(query), leastSubstance: 0 });
+  const found = (await firstUsable(catalog, hits, mostHits)).map((tool) => tool.name);
   if (found.length > 0) return { result: answer(`You can now call: ${found.join(", ")}.`), found };
   const names = await listedNames(catalog);
   return { result: answer(`No tool matches. ${names ? `Ask for one of: ${names}.` : "Try other words."}`), found };

@@ -17,7 +17,10 @@ export interface Catalog {
 export interface OfferRequest {
   /** The new message. Empty in the middle of a turn, and in a turn that only reports a late outcome. */
   text: string;
-  /** What the model is offered now, in order, each with the number of the last turn that picked or called it. */
+  /**
+   * What the model is offered now, in order, each with the number of the last turn that picked or called it.
+   * Once `find_tools` is among them, it stays.
+   */
   inPlay: ReadonlyMap<string, number>;
   /** Names that must be in: a forced choice, and the hits of `find_tools`. */
   required: readonly string[];

@@ -13,7 +13,9 @@ const fillAfterEviction = 0.5;
 export async function chooseOffer(catalog: Catalog, request: OfferRequest): Promise<Offer> {
   const { app, settings } = catalog;
   const { text, inPlay, required, maxTools } = request;
-  const byName = (names: Iterable<string>) => [...names].flatMap((name) => toolNamed(app.tools, name) ?? []);
+  const mentioned = app.tools.filter(({ name }) => inPlay.has(name) || required.includes(name));
+  const byName = (names: Iterable<string>) =>
+    [...names].flatMap((name) => mentioned.filter((tool) => tool.name === name));
   const kept = await firstUsable(catalog, byName(inPlay.keys()));
 
   if (settings.autoFilter === false) {
@@ -24,9 +26,9 @@ export async function chooseOffer(catalog: Catalog, request: OfferRequest): Prom
   const mayFind = settings.findTools !== false;
   const room = maxTools - Number(mayFind);
   const cap = settings.autoFilter === false ? room : Math.min(mostOffered, room);
-  const { named, fitting } = text ? await search(catalog, text) : { named: [], fitting: [] };
+  const fitting = text.trim() ? await search(catalog, text) : [];
   const always = app.tools.filter((tool) => tool.always);
-  const picked = await firstUsable(catalog, [...byName(required), ...always, ...named, ...fitting], cap);
+  const picked = await firstUsable(catalog, [...byName(required), ...always, ...fitting], cap);
 
   const tools = withinCap(kept, picked, inPlay, cap);
   const offer = { tools, picked: picked.map((tool) => tool.name) };
@@ -53,5 +55,3 @@ async function leavesOut(catalog: Catalog, offered: CatalogTool[]): Promise<bool
   if (catalog.app.tools.some((tool) => !tool.conditional && isLeftOut(tool))) return true;
   return (await firstUsable(catalog, catalog.app.tools.filter(isLeftOut), 1)).length > 0;
 }
-
-const toolNamed = (tools: readonly CatalogTool[], name: string) => tools.find((tool) => tool.name === name);

@@ -6,8 +6,19 @@ export interface Match {
   score: number;
 }
 
+export interface RankerQuery {
+  text: string;
+  /** Every permitted tool. */
+  tools: readonly CatalogTool[];
+  /** What the built-in index found, best first. It is used when the ranker throws or takes too long. */
+  matches: Match[];
+  env: Env;
+  /** Aborts when the turn stops waiting for the ranker. */
+  signal: AbortSignal;
+}
+
 /** Replaces or refines the filter's ranking. */
 export interface Ranker {
-  /** The tools that fit the text, best first. `matches` is what the built-in index found. */
-  rank(query: { text: string; tools: readonly CatalogTool[]; matches: Match[]; env: Env }): Match[] | Promise<Match[]>;
+  /** The tools that fit the text, best first. */
+  rank(query: RankerQuery): Match[] | Promise<Match[]>;
 }

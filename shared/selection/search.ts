@@ -1,20 +1,42 @@
 import type { CatalogTool } from "../runtime/app.ts";
-import { hashOf, openIndex, visitPostings } from "./index-format.ts";
+import { messageOf } from "../util/errors.ts";
+import { openIndex } from "./index-format.ts";
 import { namedTools } from "./named-tools.ts";
 import type { Catalog } from "./offer-types.ts";
-import { termsIn } from "./words.ts";
+import { readQuery } from "./query.ts";
+import { rankTools } from "./rank.ts";
+import type { Match, Ranker } from "./ranker.ts";
 
-/** The permitted tools that the text names, and those that fit it, best first. */
-export async function search(
-  catalog: Catalog,
-  text: string,
-): Promise<{ named: CatalogTool[]; fitting: CatalogTool[] }> {
-  const index = openIndex(await catalog.app.index());
-  const found = new Set<number>();
-  for (const term of termsIn(text)) visitPostings(index, hashOf(term), (tool) => found.add(tool));
-  const tools = catalog.app.tools;
-  return {
-    named: namedTools(tools, text).filter(catalog.permitted),
-    fitting: tools.filter((tool, position) => found.has(position) && catalog.permitted(tool)),
-  };
+const rankerSeconds = 5;
+
+/** The tools that the text names, then those that fit it, best first. Some may not be usable. */
+export async function search(catalog: Catalog, text: string, query = readQuery(text)): Promise<CatalogTool[]> {
+  const { app, settings } = catalog;
+  const index = openIndex(await app.index());
+  const matches = rankTools(index, app.tools, query, (tool) => catalog.permitted(tool));
+  const ranked = settings.ranker ? await rerank(settings.ranker, catalog, text, matches) : matches;
+  return [...namedTools(index, app.tools, text), ...ranked.map(({ tool }) => tool)];
+}
+
+async function rerank(ranker: Ranker, catalog: Catalog, text: string, matches: Match[]): Promise<Match[]> {
+  const tools = catalog.app.tools.filter((tool) => catalog.permitted(tool));
+  const stop = new AbortController();
+  const late = Promise.withResolvers<never>();
+  const timer = setTimeout(() => late.reject(new Error(`No answer in ${rankerSeconds} s`)), rankerSeconds * 1000);
+  try {
+    const query = { text, tools, matches: [...matches], env: catalog.env, signal: stop.signal };
+    const ranked = await Promise.race([ranker.rank(query), late.promise]);
+    // A ranker orders tools. It cannot bring in others, or change one.
+    const byName = new Map(tools.map((tool) => [tool.name, tool]));
+    return ranked.flatMap((match) => {
+      const tool = byName.get(match.tool.name);
+      return tool ? { tool, score: match.score } : [];
+    });
+  } catch (thrown) {
+    console.warn(`The tool ranker failed, so the built-in ranking was used: ${messageOf(thrown)}`);
+    return matches;
+  } finally {
+    clearTimeout(timer);
+    stop.abort();
+  }
 }
