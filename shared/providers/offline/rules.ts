@@ -64,9 +64,9 @@ function zoneOf(place: string): string {
 
 const longestRequest = 500;
 
-/** Splits only before a word that starts a request, so that "salt and pepper" stays whole. */
+/** Splits only outside quotes and before a word that starts a request, so that "salt and pepper" stays whole. */
 const clauseBreak =
-  /(?:[;?\n]|,? and(?: then)?|, then)\s*(?=what|which|calculate|save|write|overwrite|delete|remove|move|rename|list|read|the (?:time|date))/i;
+  /(?:[;?\n]|,? and(?: then)?|, then)\s*(?=what|which|calculate|save|write|overwrite|delete|remove|move|rename|list|read|the (?:time|date))(?=(?:[^"]*"[^"]*")*[^"]*$)/i;
 
 export function wishesIn(text: string): Wish[] {
   const named = /^\s*call ([\w-]+)(?: with)?\s*(\{.*)?$/is.exec(text);
