@@ -14,21 +14,20 @@ const offline = splitModel(offlineModel).provider;
 const modelsOf = ({ agents }: Settings) =>
   [...agents.values()].flatMap(({ model, fallbacks = [] }) => [model, ...fallbacks]);
 
-/** The providers to bundle: those that a setting names, and for an agent without a model the one whose key is set. */
+/**
+ * The providers to bundle: those that a setting names, and for an agent without a model those whose key is set.
+ * The build may see variables that the app will not, so whatever it would then fall back on is bundled too.
+ */
 export function providersOf(project: Project, local: boolean): string[] {
-  // The variables of the machine that builds may not be those of the deployment, which then falls back on the file.
-  const named = [
-    ...modelsOf(project.settings),
-    ...(local ? [] : modelsOf(resolveSettings(project.config, {}, project.flags))),
-  ];
-  const known = [...Object.keys(knownProviders), ...(local ? [offline] : [])];
-  const models = [...new Set(named.flatMap((model) => model ?? []))];
-  failOn(models.flatMap((model) => problemWith(model, known) ?? []));
+  const layers = [project.settings, resolveSettings(project.config, {}, project.flags)];
+  const models = [...new Set(layers.flatMap(modelsOf).flatMap((model) => model ?? []))];
+  const standIn = local ? [offline] : [];
+  failOn(models.flatMap((model) => problemWith(model, [...Object.keys(knownProviders), ...standIn]) ?? []));
   if (modelsOf(project.settings).includes(undefined)) {
-    models.push(modelFromKeys(project.env) ?? (local ? offlineModel : "anthropic/"));
+    const fromKeys = Object.entries(project.env).flatMap(([name, value]) => modelFromKeys({ [name]: value }) ?? []);
+    models.push(...(fromKeys.length > 0 || local ? fromKeys : ["anthropic/"]));
   }
-  // Plain `wrangler dev` shows the build the shell's keys and hides them from the Worker, which then needs the stand-in.
-  return [...new Set([...models.map((model) => splitModel(model).provider), ...(local ? [offline] : [])])].sort();
+  return [...new Set([...models.map((model) => splitModel(model).provider), ...standIn])].sort();
 }
 
 function problemWith(name: string, known: string[]): string | undefined {

@@ -1,10 +1,13 @@
 import { type FSWatcher, statSync, watch } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { isInside, packageFolder } from "./paths.ts";
 
 export interface Watcher {
   /** Watches a file, or the scripts directly in a folder. It need not exist yet. */
   add(path: string): void;
+  /** Handles changes for ever, one burst at a time, starting with any that came before. */
+  run(): Promise<never>;
 }
 
 const settleMilliseconds = 50;
@@ -16,19 +19,18 @@ const isFixed = (path: string) =>
 
 const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
 
-/** Calls back when a burst of changes has ended. It watches folders, because editors save by replacing files. */
-export function watchInputs(onChange: () => void): Watcher {
+/** It watches the folders around files, because editors save by replacing files. */
+export function watchInputs(onChange: () => Promise<void>): Watcher {
   const paths = new Set<string>();
   const watchers = new Map<string, FSWatcher>();
-  let timer: NodeJS.Timeout | undefined;
+  let change = Promise.withResolvers<void>();
 
   function changed(path: string) {
     if (!paths.has(path) && !(paths.has(dirname(path)) && script.test(basename(path)))) return;
     // A folder that was replaced needs a new watcher, which the next build adds.
     watchers.get(path)?.close();
     watchers.delete(path);
-    clearTimeout(timer);
-    timer = setTimeout(onChange, settleMilliseconds);
+    change.resolve();
   }
 
   return {
@@ -41,6 +43,14 @@ export function watchInputs(onChange: () => void): Watcher {
           folder,
           watch(folder, (_, name) => changed(join(folder, name ?? ""))),
         );
+      }
+    },
+    async run() {
+      for (;;) {
+        await change.promise;
+        await setTimeout(settleMilliseconds);
+        change = Promise.withResolvers();
+        await onChange();
       }
     },
   };

@@ -2,10 +2,12 @@ import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { OutputFile } from "esbuild";
 
-const hashedAsset = /-[A-Z2-7]{8}\.(bin|wasm)$/;
+export type BuiltFile = Pick<OutputFile, "path" | "contents">;
+
+const hashedAsset = /-[A-Z2-7]{8}\.(bin|wasm|mjs)$/;
 
 /** Writes a bundle's files, and removes the assets of earlier builds, which a platform would upload too. */
-export async function writeFiles(folder: string, files: Pick<OutputFile, "path" | "contents">[]): Promise<void> {
+export async function writeFiles(folder: string, files: BuiltFile[]): Promise<void> {
   await mkdir(folder, { recursive: true });
   await Promise.all(files.map(({ path, contents }) => writeFile(path, contents)));
   const present = (await readdir(folder)).map((name) => join(folder, name));

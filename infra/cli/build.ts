@@ -1,39 +1,51 @@
 import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
-import { brokenWorker, bundleWorker, type WorkerFile, workerFile } from "../build/cloudflare/worker.ts";
+import { brokenWorker, bundleWorker } from "../build/cloudflare/worker.ts";
 import { makeLocalSecrets } from "../build/local-variables.ts";
 import { resolvePath, shownFrom } from "../build/paths.ts";
-import { writeFiles } from "../build/write-files.ts";
+import { type BuiltFile, writeFiles } from "../build/write-files.ts";
 import type { Arguments, Command } from "./command.ts";
 import { openProject } from "./open-project.ts";
+import { platformFlag, platformOf } from "./platform-flag.ts";
+import { platforms } from "./platforms.ts";
 import { projectFlags, readProjectFlags } from "./project-flags.ts";
 import { printError } from "./terminal.ts";
 
 export const command: Command = {
   usage: "build",
-  flags: { out: { value: "DIR", help: "Where the build goes (default: .toolround)" }, ...projectFlags },
+  flags: {
+    ...platformFlag,
+    out: { value: "DIR", help: "Where the build goes (default: .toolround)" },
+    ...projectFlags,
+  },
   async run(args) {
+    // `toolround deploy` has built already, with its own flags.
+    if (process.env.TOOLROUND_BUILT) return 0;
+    const platform = await platforms[platformOf(args)]();
     const folder = resolvePath(process.cwd(), args.value("out") ?? ".toolround");
+    const main = platform.mainFile(folder);
     // Wrangler runs this command as its custom build, and says for which of its own.
-    const files = await (process.env.WRANGLER_COMMAND === "dev" ? forWranglerDev : forDeployment)(args, folder);
-    await writeFiles(dirname(workerFile(folder)), files);
+    if (process.env.WRANGLER_COMMAND === "dev") {
+      await writeFiles(dirname(main), await forWranglerDev(args, folder));
+      return 0;
+    }
+    const project = await openProject(args, { local: false });
+    const files = await platform.bundle(project, folder, { local: false });
+    await writeFiles(dirname(main), files);
+    const tools = project.tools.filter(({ permitted }) => permitted).length;
+    console.log(
+      `Built ${shownFrom(project.cwd, main)}: ${tools} tool${tools === 1 ? "" : "s"}, ${sizeOf(files)} gzipped.`,
+    );
     return 0;
   },
 };
 
-async function forDeployment(args: Arguments, folder: string): Promise<WorkerFile[]> {
-  const project = await openProject(args, { local: false });
-  const files = await bundleWorker(project, folder, { local: false });
-  const shipped = files.filter(({ path }) => !path.endsWith(".map"));
-  const kibibytes = Math.ceil(gzipSync(Buffer.concat(shipped.map(({ contents }) => contents))).length / 1024);
-  const tools = project.tools.filter(({ permitted }) => permitted).length;
-  console.log(
-    `Built ${shownFrom(project.cwd, workerFile(folder))}: ${tools} tool${tools === 1 ? "" : "s"}, ${kibibytes} KiB gzipped.`,
-  );
-  return files;
+function sizeOf(files: BuiltFile[]): string {
+  const shipped = files.flatMap(({ path, contents }) => (path.endsWith(".map") ? [] : [contents]));
+  return `${Math.ceil(gzipSync(Buffer.concat(shipped)).length / 1024)} KiB`;
 }
 
-async function forWranglerDev(args: Arguments, folder: string): Promise<WorkerFile[]> {
+async function forWranglerDev(args: Arguments, folder: string): Promise<BuiltFile[]> {
   // Wrangler gives the Worker `.dev.vars` and nothing of the shell's.
   makeLocalSecrets(readProjectFlags(args), {});
   try {

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { enableCompileCache, findPackageJSON } from "node:module";
+import { own } from "../../shared/util/json.ts";
 import { suggest } from "../build/suggest.ts";
 import { type Command, parseArguments, tokenize, UsageError } from "./command.ts";
 import { commandHelp, generalHelp } from "./help.ts";
@@ -21,24 +22,23 @@ async function main(args: string[]): Promise<number | undefined> {
   const word = tokens.find((token) => token.kind === "positional");
   const wants = (...names: string[]) => flags.some((flag) => names.includes(flag.name));
   const chosen = flags.find((flag) => flag.rawName in commands) ?? word;
-  const name = chosen?.kind === "option" ? chosen.rawName : chosen?.value;
-  const entry = name && Object.hasOwn(commands, name) ? commands[name] : undefined;
+  const name = chosen?.kind === "option" ? chosen.rawName : (chosen?.value ?? args[0] ?? "");
+  const entry = own(commands, name);
 
-  if (wants("version")) return void console.log(version());
-  if (!entry && (wants("help", "h") || name === "help" || args.length === 0))
-    return void console.log(generalHelp(commands));
-  if (!entry)
-    throw new UsageError(
-      `Unknown command "${name ?? args[0]}". ${suggest(name ?? args[0] ?? "", Object.keys(commands))}`,
-    );
+  if (wants("version")) return print(version());
+  if (!entry) {
+    if (wants("help", "h") || name === "help" || args.length === 0) return print(generalHelp(commands));
+    throw new UsageError(`Unknown command "${name}". ${suggest(name, Object.keys(commands))}`);
+  }
   const { command } = await entry.load();
-  if (wants("help", "h")) return void console.log(commandHelp(entry.summary, command));
-  return command.run(
-    parseArguments(
-      args.filter((_, i) => i !== chosen?.index),
-      command,
-    ),
-  );
+  if (wants("help", "h")) return print(commandHelp(entry.summary, command));
+  const rest = args.filter((_, i) => i !== chosen?.index);
+  return command.run(parseArguments(rest, command));
+}
+
+function print(text: string): number {
+  console.log(text);
+  return 0;
 }
 
 const version = (): string => JSON.parse(readFileSync(findPackageJSON(import.meta.url) ?? "", "utf8")).version;

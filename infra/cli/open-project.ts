@@ -2,6 +2,7 @@ import { wranglerSettings } from "../build/cloudflare/wrangler-config.ts";
 import { localVariables } from "../build/local-variables.ts";
 import { loadProject, type Project, type ProjectInput } from "../build/project.ts";
 import type { Arguments } from "./command.ts";
+import { platformOf } from "./platform-flag.ts";
 import { readProjectFlags } from "./project-flags.ts";
 import { warn } from "./terminal.ts";
 
@@ -14,7 +15,8 @@ interface Options extends Pick<ProjectInput, "onInput"> {
 export async function openProject(args: Arguments, { local = true, onInput }: Options = {}): Promise<Project> {
   const input = readProjectFlags(args);
   const saved = Object.entries(localVariables(input, {})).filter(([name]) => local || !name.startsWith("TOOLROUND_"));
-  const env = { ...(await wranglerSettings(input)), ...Object.fromEntries(saved), ...process.env };
+  const vars = platformOf(args) === "cloudflare" ? await wranglerSettings(input) : {};
+  const env = { ...vars, ...Object.fromEntries(saved), ...process.env };
   const project = await loadProject({ ...input, env, onInput });
   project.warnings.forEach(warn);
   return project;

@@ -3,10 +3,10 @@ import { convertV4MiniflareOptions, Miniflare, type V4WorkerOptions } from "mini
 import { messageOf } from "../../../shared/util/errors.ts";
 import { BuildError } from "../build-error.ts";
 import type { Variables } from "../local-variables.ts";
-import type { WorkerFile } from "./worker.ts";
+import type { BuiltFile } from "../write-files.ts";
 
 export interface LocalWorker {
-  files: WorkerFile[];
+  files: BuiltFile[];
   variables: Variables;
   /** The path of a wrangler config, whose bindings are added to the usual ones. */
   wranglerConfig: string | undefined;
@@ -15,6 +15,8 @@ export interface LocalWorker {
 export interface LocalRuntime {
   /** Starts serving the Worker, in place of the last one. */
   serve(worker: LocalWorker): Promise<void>;
+  /** Absent when exiting is enough, as it is for Miniflare, which then ends workerd. */
+  stop?(): Promise<void>;
 }
 
 const moduleTypes = { ".js": "ESModule", ".wasm": "CompiledWasm", ".bin": "Data" } as const;

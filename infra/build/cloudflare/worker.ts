@@ -1,12 +1,11 @@
 import { builtinModules } from "node:module";
 import { join } from "node:path";
-import type { OutputFile, Plugin } from "esbuild";
+import type { Plugin } from "esbuild";
 import { type AppOptions, writeApp } from "../app-module.ts";
 import { bundle } from "../bundle.ts";
 import { packageModule } from "../paths.ts";
 import type { Project } from "../project.ts";
-
-export type WorkerFile = Pick<OutputFile, "path" | "contents">;
+import type { BuiltFile } from "../write-files.ts";
 
 /** Where, in a build's folder, the Worker's main module goes. The files that it imports lie beside it. */
 export const workerFile = (folder: string): string => join(folder, "worker", "index.js");
@@ -27,7 +26,7 @@ const lazyBuiltIns: Plugin = {
 };
 
 /** Bundles the project as a Worker that needs no further bundling. The files are returned, not written. */
-export async function bundleWorker(project: Project, folder: string, options: AppOptions): Promise<WorkerFile[]> {
+export async function bundleWorker(project: Project, folder: string, options: AppOptions): Promise<BuiltFile[]> {
   const app = await writeApp(project, folder, options);
   const contents = `import { createWorker } from ${JSON.stringify(packageModule("functions/cloudflare"))};
 import app from ${JSON.stringify(app.file)};
@@ -50,7 +49,7 @@ export { Conversation, UserValues };`;
 }
 
 /** Stands in for a local Worker whose build failed, so that requests fail at once and no wake-up is lost. */
-export function brokenWorker(folder: string): WorkerFile[] {
+export function brokenWorker(folder: string): BuiltFile[] {
   const problem = {
     status: 503,
     code: "unavailable",

@@ -120,7 +120,7 @@ const cases = {
 };
 
 describe("a signature becomes a schema", () => {
-  let tools;
+  let tools = [];
   beforeAll(async () => {
     const files = Object.entries(cases).map(([file, [source]]) => [`tools/${file}`, source]);
     const order =
