@@ -38,10 +38,10 @@ const kept = { claude: keptFor("claude"), nova: keptFor("nova"), other: keptFor(
 /** Roles must alternate, so entries that follow one another share a message. `suffix` adds blocks to an entry. */
 export function messagesJson(entries: readonly Entry[], family: Family, suffix: (index: number) => string): string {
   const rendering = { family, documents: 0 };
-  const pieces: string[] = [];
+  let json = "";
   let current: string | undefined;
   const add = (role: string, blocks: string) => {
-    pieces.push(role === current ? "," : `${current ? "]}," : ""}{"role":"${role}","content":[`, blocks);
+    json += role === current ? `,${blocks}` : `${current ? "]}," : ""}{"role":"${role}","content":[${blocks}`;
     current = role;
   };
   entries.forEach((entry, i) => {
@@ -50,7 +50,7 @@ export function messagesJson(entries: readonly Entry[], family: Family, suffix: 
     const blocks = kept[family](entry) || itemsJson(blocksOf(entry, rendering)) || filler;
     add(entry.role === "assistant" ? "assistant" : "user", blocks + suffix(i));
   });
-  return `[${pieces.join("")}]}]`;
+  return `[${json}]}]`;
 }
 
 function blocksOf(entry: Entry, rendering: Rendering): object[] {

@@ -1,4 +1,5 @@
 import { claudeTraits, imageTypes } from "../claude/traits.ts";
+import { textWithin } from "../common/parts.ts";
 import type { ModelTraits } from "../provider.ts";
 
 export const documentFormats: Record<string, string> = {
@@ -9,9 +10,7 @@ export const documentFormats: Record<string, string> = {
   "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": "xlsx",
 };
 
-const textOnly = { "text/*": 2_000_000 };
-const everyFile = {
-  ...textOnly,
+const media = {
   ...imageTypes(3_750_000),
   ...Object.fromEntries(Object.keys(documentFormats).map((type) => [type, 4_500_000])),
 };
@@ -32,16 +31,17 @@ export function traits(model: string): ModelTraits {
       ...fixedTools,
       // Bedrock holds the whole output limit against the account's quota while a request runs.
       maxOutputTokens: Math.min(claude.maxOutputTokens, 16_000),
-      files: everyFile,
+      files: { ...media, ...textWithin(claude.contextWindow) },
       quirks: { ...claude.quirks, family: "claude", outputSchema: false, cache: Boolean(claude.quirks?.thinking) },
     };
   }
+  const contextWindow = 128_000;
   const nova = model.includes("amazon.nova");
   return {
     ...fixedTools,
-    contextWindow: 128_000,
+    contextWindow,
     maxOutputTokens: nova ? 10_000 : 2048,
-    files: nova && !model.includes("micro") ? everyFile : textOnly,
+    files: { ...(nova && !model.includes("micro") && media), ...textWithin(contextWindow) },
     forcedChoice: nova,
     maxTools: 128,
     quirks: { family: nova ? "nova" : "other", cache: nova },

@@ -17,7 +17,12 @@ export function once<K extends object, V>(render: (key: K) => V): (key: K) => V 
 export const itemsJson = (items: readonly unknown[]): string => JSON.stringify(items).slice(1, -1);
 
 /** An array of what `itemsJson` or `JSON.stringify` wrote. */
-export const arrayJson = (pieces: readonly string[]): string => `[${pieces.filter(Boolean).join(",")}]`;
+export function arrayJson(pieces: readonly string[]): string {
+  // `join` would copy the whole history once more than the final body does anyway.
+  let items = "";
+  for (const piece of pieces) if (piece) items += items ? `,${piece}` : piece;
+  return `[${items}]`;
+}
 
 /** An object of `fields`, then of `written`, whose values are JSON already and win over fields of the same name. */
 export function objectJson(fields: object, written: Record<string, string | undefined>): string {

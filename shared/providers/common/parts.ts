@@ -20,6 +20,9 @@ export const nothing = "(empty)";
 export const isTextFile = ({ mediaType }: FilePart): boolean =>
   /^text\/|^application\/(.+\+)?(json|x-ndjson|xml|yaml|toml|javascript|sql)$/.test(mediaType);
 
+/** A file is never shortened, so the largest text file is one that leaves about half of the window free. */
+export const textWithin = (contextWindow: number) => ({ "text/*": contextWindow * 2 });
+
 /** A text file under its name, to be sent as plain text. It holds a slot, which `requestBody` fills. */
 export const fileAsText = (file: FilePart): string =>
   `<file name=${defuse(JSON.stringify(file.name))}>\n${textSlot(file)}\n</file>`;
