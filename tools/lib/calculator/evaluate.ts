@@ -58,7 +58,7 @@ export function evaluate(expression: string): { result: string; rounded: boolean
     position++;
     if (/^\p{L}/u.test(token)) return constants.get(token)?.() ?? call(token);
     if (/e[+-]?\d{5}/.test(token)) throw outOfRange();
-    return value(token, true);
+    return value(token);
   }
 
   function call(name: string): Value {

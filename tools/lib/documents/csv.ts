@@ -41,7 +41,8 @@ function separatorOf(sample: string): string {
       (cells) => cells.length,
     );
     const rows = Math.max(0, ...Array.from(byWidth.values(), (group) => group.length));
-    if (rows > best.rows) best = { separator, rows };
+    // In a file of one column, a stray mark splits a few rows and no more.
+    if (rows > best.rows && 3 * rows >= data.length) best = { separator, rows };
   }
   return best.separator;
 }
