@@ -1,9 +1,10 @@
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import * as esbuild from "esbuild";
 import { BuildError, summarize } from "./build-error.ts";
 import type { Location } from "./location.ts";
-import { packageFolder, packageModule, shownFrom } from "./paths.ts";
+import { isInside, packageFolder, packageModule, shownFrom } from "./paths.ts";
 
 export interface BuildContext extends Location {
   /** Told of each file and folder that the build depends on, even when it then fails. */
@@ -20,6 +21,19 @@ export interface Bundle {
 export const entryName = "toolround-entry.mjs";
 
 const modulePaths = (from: string) => createRequire(join(from, "index.js")).resolve.paths("zod") ?? [];
+
+/** Says of `shared/` alone what `sideEffects: false` would also say of a user's files in a checkout. */
+const pureLibrary: esbuild.Plugin = {
+  name: "pure-library",
+  setup(build) {
+    build.onResolve({ filter: /^\..*\.[jt]s$/ }, ({ resolveDir, path }) => {
+      const file = join(resolveDir, path);
+      return isInside(join(packageFolder, "shared"), file) && existsSync(file)
+        ? { path: file, sideEffects: false }
+        : undefined;
+    });
+  },
+};
 
 /** Runs esbuild so that a file anywhere on disk can import `toolround` and `zod`. */
 export async function bundle(context: BuildContext, options: esbuild.BuildOptions): Promise<Bundle> {
@@ -41,6 +55,7 @@ export async function bundle(context: BuildContext, options: esbuild.BuildOption
         "toolround/tools": join(packageFolder, "tools"),
         ...options.alias,
       },
+      plugins: [...(options.plugins ?? []), pureLibrary],
       metafile: true,
       write: false,
     });

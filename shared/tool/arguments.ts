@@ -1,7 +1,7 @@
 import type { OutputSchema } from "../config/config.ts";
 import { messageOf } from "../util/errors.ts";
 import { isRecord, type JsonObject, type JsonSchema } from "../util/json.ts";
-import { defaultsOf } from "./parameter.ts";
+import { isParameter } from "./parameter.ts";
 import { standardOf } from "./standard-schema.ts";
 import type { Tool } from "./tool.ts";
 import { type Fault, unknownFields } from "./unknown-fields.ts";
@@ -39,7 +39,9 @@ async function check(declared: unknown, schema: JsonSchema, value: unknown) {
   const outcome = await standardOf(declared)?.validate(value);
   if (!outcome) {
     const faults = await schemaFaults(schema, value);
-    return { value: isRecord(value) ? { ...defaultsOf(declared), ...value } : value, faults };
+    // In plain JSON Schema a default is only a note. In a signature or a `parameter()`, `when` must see what will run.
+    if (Object.values(declared ?? {}).every(isParameter)) fillDefaults(schema, value);
+    return { value, faults };
   }
   if (!outcome.issues) return { value: outcome.value, faults: [] };
   const faults = outcome.issues.map(({ path = [], message }) => ({
@@ -50,6 +52,14 @@ async function check(declared: unknown, schema: JsonSchema, value: unknown) {
   const vague = faults.some(({ message }) => message === "Invalid input");
   const detailed = vague ? await schemaFaults(schema, value).catch(() => []) : [];
   return { faults: detailed.length > 0 ? detailed : faults };
+}
+
+function fillDefaults({ properties }: JsonSchema, value: unknown): void {
+  if (!isRecord(properties) || !isRecord(value)) return;
+  for (const [name, field] of Object.entries(properties as Record<string, JsonSchema>)) {
+    if (!Object.hasOwn(value, name) && "default" in field) value[name] = field.default;
+    fillDefaults(field, value[name]);
+  }
 }
 
 /** These only say that something inside failed, which is reported too. */

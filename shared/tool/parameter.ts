@@ -60,11 +60,3 @@ export function parameter<const Given extends Options = Record<never, never>>(
 
 export const isParameter = (value: unknown): value is Parameter =>
   typeof value === "object" && value !== null && brand in value;
-
-/** The defaults of a flat map. Any other kind of `parameters` has none here. */
-export function defaultsOf(parameters: unknown): Record<string, unknown> {
-  const defaults = Object.entries(parameters ?? {}).flatMap(([name, field]) =>
-    isParameter(field) && field.options.default !== undefined ? [[name, structuredClone(field.options.default)]] : [],
-  );
-  return Object.fromEntries(defaults);
-}

@@ -34,13 +34,6 @@ export function bindingsOf(pattern: ts.BindingName | undefined): Map<string, ts.
   );
 }
 
-/** The `default` keyword, when the default is a literal. */
-export function defaultOf({ initializer }: Partial<ts.BindingElement> = {}): JsonSchema {
-  if (initializer && ts.isStringLiteralLike(initializer)) return { default: initializer.text };
-  const text = initializer?.getText() ?? "";
-  return /^(true|false|-?(0|[1-9]\d*)(\.\d+)?)$/.test(text) ? { default: JSON.parse(text) } : {};
-}
-
 export interface Field {
   name: string;
   schema: JsonSchema;

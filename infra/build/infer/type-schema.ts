@@ -1,6 +1,6 @@
 import { ts } from "ts-morph";
 import type { JsonSchema } from "../../../shared/util/json.ts";
-import { bindingsOf, commentOn, defaultOf, objectOf, paramTagOn, tidy } from "./field-notes.ts";
+import { bindingsOf, commentOn, objectOf, paramTagOn, tidy } from "./field-notes.ts";
 
 /** A signature that gives no schema, and where it goes wrong. */
 export class Uninferable extends Error {
@@ -118,7 +118,8 @@ export function schemaOfType(checker: ts.TypeChecker, root: ts.Type, parameter: 
       const schema = convert(fieldType, { path, node: node ?? place.node, pattern: binding?.name });
       const mayLack = fieldType.isUnion() && fieldType.types.some((member) => member.flags & Is.Undefined);
       const required = !(flags & ts.SymbolFlags.Optional || mayLack || binding?.initializer);
-      return { name, schema: { ...schema, description, ...defaultOf(binding) }, required };
+      const fallback = binding?.initializer && literalOf(checker.getTypeAtLocation(binding.initializer));
+      return { name, schema: { ...schema, description, default: fallback }, required };
     });
     const rest = type.getStringIndexType() ?? type.getNumberIndexType();
     return objectOf(

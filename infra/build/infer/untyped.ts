@@ -1,6 +1,6 @@
 import { ts } from "ts-morph";
 import type { JsonSchema } from "../../../shared/util/json.ts";
-import { bindingsOf, commentOn, defaultOf, objectOf, paramTagOn } from "./field-notes.ts";
+import { bindingsOf, commentOn, objectOf, paramTagOn } from "./field-notes.ts";
 import { Uninferable } from "./type-schema.ts";
 
 /** Without types, each destructured name is a string, and optional if it has a default. */
@@ -16,13 +16,13 @@ export function schemaOfUntyped(parameter: ts.ParameterDeclaration): JsonSchema 
     if (ts.isIdentifier(pattern)) return { type: "string" };
     if (ts.isArrayBindingPattern(pattern)) return { type: "array", items: { type: "string" } };
     const fields = [...bindingsOf(pattern)].map(([name, element]) => {
-      const fallback = defaultOf(element);
+      const { initializer } = element;
       const schema = {
         ...schemaOfPattern(element.name, [...path, name]),
         description: commentOn(element) ?? paramTagOn(parameter, [...path, name]),
-        ...(typeof fallback.default === "string" && fallback),
+        default: initializer && ts.isStringLiteralLike(initializer) ? initializer.text : undefined,
       };
-      return { name, schema, required: !element.initializer };
+      return { name, schema, required: !initializer };
     });
     return objectOf(
       fields,

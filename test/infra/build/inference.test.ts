@@ -99,7 +99,10 @@ const cases = {
     ];`,
     object({ n: number }, ["n"]),
   ],
-  "all_optional.ts": [tool("execute: ({ n = 1 }: { n?: number } = {}) => n"), object({ n: { ...number, default: 1 } })],
+  "all_optional.ts": [
+    tool("execute: ({ n = usual }: { n?: number } = {}) => n", "const usual = 1;"),
+    object({ n: { ...number, default: 1 } }),
+  ],
   "nothing.ts": [tool("execute: () => 1"), object({})],
   "context_only.ts": [tool("execute: (_, { caller }) => caller.id"), object({})],
   "untyped.js": [

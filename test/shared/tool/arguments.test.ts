@@ -100,6 +100,13 @@ test("defaults, transforms and refinements apply", async () => {
   expect(await validate({ n: parameter("N", { type: "number", default: 3 }) }, {})).toEqual({ value: { n: 3 } });
 });
 
+test("a default in a signature is filled in, so that an approval rule sees it", async () => {
+  const schema = { type: "object", properties: { amount: { type: "number", default: 100 } } };
+  const inferred = defineTool({ description: "Refund.", execute: ({ amount = 100 }) => amount });
+  expect(await validateArguments(inferred, JSON.stringify(schema), {})).toEqual({ value: { amount: 100 } });
+  expect(await validate(schema, {})).toEqual({ value: {} });
+});
+
 test("a refinement that throws refuses the call", async () => {
   const schema = z.object({}).refine(() => JSON.parse("{"));
   expect((await validate(schema, {})).error).toContain("could not finish");
