@@ -4,13 +4,19 @@ import { fileAsText, isBlank, isTextFile, nothing, sourcesAsJson } from "./parts
 
 export const imageTypes = ["image/png", "image/jpeg", "image/webp", "image/gif"];
 
+/** Less than these APIs take: a Worker holds the files, the body and `fetch`'s copy of it within 128 MB. */
+export const largestRequest = 36_000_000;
+
+/** Its base64 leaves room in a request for the rest of the history. */
+const largestFile = 24_000_000;
+
 /** About a million tokens, which no context window exceeds. */
 const largestText = 4_000_000;
 
 /** The `files` of a model that takes text and these media types. */
-export const filesOf = (types: readonly string[], largest: number): Record<string, number> => ({
+export const filesOf = (types: readonly string[]): Record<string, number> => ({
   "text/*": largestText,
-  ...Object.fromEntries(types.map((type) => [type, largest])),
+  ...Object.fromEntries(types.map((type) => [type, largestFile])),
 });
 
 export const dataUrl = (file: FilePart): string => `data:${file.mediaType};base64,${base64Slot(file)}`;

@@ -18,7 +18,7 @@ export function traits(model: string): ModelTraits {
   return {
     contextWindow: 128_000,
     maxOutputTokens: 8_000,
-    files: filesOf([...(takesImages ? imageTypes : []), ...(takesPdf ? ["application/pdf"] : [])], 20_000_000),
+    files: filesOf([...(takesImages ? imageTypes : []), ...(takesPdf ? ["application/pdf"] : [])]),
     forcedChoice: true,
     ...fixedTools,
     maxTools: 128,

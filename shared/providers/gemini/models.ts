@@ -18,7 +18,7 @@ export function traits(model: string): ModelTraits {
   return {
     contextWindow: model.startsWith("gemini-") ? 1_000_000 : 128_000,
     maxOutputTokens: 32_000,
-    files: filesOf([...responseTypes, ...otherTypes], 21_000_000),
+    files: filesOf([...responseTypes, ...otherTypes]),
     forcedChoice: true,
     addsTools: false,
     removesTools: false,

@@ -1,7 +1,6 @@
 import type { GenerateContentResponse, Part } from "@google/genai/web";
-import type { ToolSpec, Usage } from "../../conversation/content.ts";
+import type { Usage } from "../../conversation/content.ts";
 import type { Json } from "../../util/json.ts";
-import { legalName } from "../common/parts.ts";
 import { brokenStream, isEventStream, parseReply, readEvents } from "../common/response.ts";
 import { ModelError } from "../model-error.ts";
 import type { ModelIo, ModelReply, StopReason } from "../provider.ts";
@@ -12,12 +11,7 @@ type Chunk = Pick<GenerateContentResponse, "candidates" | "promptFeedback" | "us
 const refusals =
   /SAFETY|RECITATION|PROHIBITED_CONTENT|^(LANGUAGE|BLOCKLIST|SPII|ESCALATION|PUP_LIMITED_DISABLED|MODEL_ARMOR)$/;
 
-export async function readReply(
-  response: Response,
-  tools: readonly ToolSpec[],
-  io: ModelIo,
-  key: string,
-): Promise<ModelReply> {
+export async function readReply(response: Response, io: ModelIo, key: string): Promise<ModelReply> {
   const parts: ModelReply["parts"] = [];
   let usage: Chunk["usageMetadata"];
   let finish: string | undefined;
@@ -25,7 +19,7 @@ export async function readReply(
   const add = (chunk: Chunk) => {
     if (chunk.error) throw failureOf(chunk.error, key);
     const candidate = chunk.candidates?.find(({ index }) => !index);
-    for (const part of candidate?.content?.parts ?? []) addPart(parts, part, tools, io);
+    for (const part of candidate?.content?.parts ?? []) addPart(parts, part, io);
     usage = chunk.usageMetadata ?? usage;
     finish = chunk.promptFeedback?.blockReason ? "SAFETY" : (candidate?.finishReason ?? finish);
     continuationToken = candidate?.continuationToken ?? continuationToken;
@@ -48,15 +42,12 @@ function stopOf(finish: string): StopReason {
   throw new ModelError(code, `Gemini stopped with ${finish}.`);
 }
 
-function addPart(parts: ModelReply["parts"], part: Part, tools: readonly ToolSpec[], io: ModelIo): void {
+function addPart(parts: ModelReply["parts"], part: Part, io: ModelIo): void {
   const { text, functionCall, thoughtSignature } = part;
   const signed = thoughtSignature ? { native: { thoughtSignature } } : undefined;
   if (functionCall) {
     const { id, name = "", args = {} } = functionCall;
-    // A name that starts with a digit was sent with an underscore before it.
-    const tool = tools.find((known) => known.name === name) ?? tools.find((known) => legalName(known.name) === name);
-    const call = { name: tool?.name ?? name, arguments: JSON.stringify(args), ...(id && { providerId: id }) };
-    parts.push({ type: "call", ...call, ...signed });
+    parts.push({ type: "call", name, arguments: JSON.stringify(args), ...(id && { providerId: id }), ...signed });
     return;
   }
   const type = part.thought ? "reasoning" : "text";

@@ -1,7 +1,6 @@
 import type { Entry, ToolSpec } from "../../conversation/content.ts";
 import { deepMerge, isRecord } from "../../util/json.ts";
 import { arrayJson, itemsJson, objectJson, once } from "../common/json-text.ts";
-import { legalName } from "../common/parts.ts";
 import { effortOf, mustCall } from "../common/settings.ts";
 import type { ModelRequest } from "../provider.ts";
 import { partsOf } from "./contents.ts";
@@ -11,7 +10,7 @@ const partsJson = once((entry: Entry) => itemsJson(partsOf(entry, false)));
 const legacyPartsJson = once((entry: Entry) => itemsJson(partsOf(entry, true)));
 
 const declarationJson = once(({ name, description, parameters, options }: ToolSpec) =>
-  JSON.stringify(deepMerge({ name: legalName(name), description, parametersJsonSchema: parameters }, options)),
+  JSON.stringify(deepMerge({ name, description, parametersJsonSchema: parameters }, options)),
 );
 
 export function renderRequest(request: ModelRequest): string {
@@ -65,7 +64,7 @@ function resumed(entries: readonly Entry[]): { entries: readonly Entry[]; contin
 }
 
 function choiceOf({ toolChoice, tools }: ModelRequest): object {
-  if (typeof toolChoice === "object") return { mode: "ANY", allowedFunctionNames: [legalName(toolChoice.tool)] };
+  if (typeof toolChoice === "object") return { mode: "ANY", allowedFunctionNames: [toolChoice.tool] };
   const auto = tools.some((tool) => tool.strict) ? "VALIDATED" : "AUTO";
   return { mode: { auto, none: "NONE", required: "ANY" }[toolChoice] };
 }

@@ -38,7 +38,10 @@ function codeOf(code: string, message: string): ModelErrorCode | undefined {
   if (code === "insufficient_quota") return "model_rejected";
   // A request larger than a whole minute's allowance is answered 429, but no wait would help it.
   if (code === "context_length_exceeded" || message.startsWith("Request too large")) return "context_length";
-  if (code === "invalid_encrypted_content" || /of type 'reasoning' was provided without/.test(message)) {
+  if (
+    code === "invalid_encrypted_content" ||
+    /'reasoning' was provided without|required 'reasoning' item/.test(message)
+  ) {
     return "stale_reasoning";
   }
   // Local servers answer 404 or 500 when a text-only model is sent an image.

@@ -1,8 +1,6 @@
 import { filesOf, imageTypes } from "../common/pieces.ts";
 import type { ModelRequest, ModelTraits } from "../provider.ts";
 
-const largestFile = 32_000_000;
-
 /** The generation of a GPT model, such as 5.4. It is 0 for any other. */
 export const generationOf = (model: string): number => Number(/^(?:ft:)?gpt-(\d+(?:\.\d+)?)/.exec(model)?.[1] ?? 0);
 
@@ -37,7 +35,7 @@ export function traits(model: string): ModelTraits {
   return {
     contextWindow: contextWindowOf(model),
     maxOutputTokens: 16_000,
-    files: filesOf(isTextOnly ? [] : [...imageTypes, "application/pdf"], largestFile),
+    files: filesOf(isTextOnly ? [] : [...imageTypes, "application/pdf"]),
     forcedChoice: true,
     addsTools: changesTools,
     removesTools: changesTools,

@@ -1,10 +1,9 @@
 import { APIError, OpenAI } from "openai";
 import { requestBody } from "../common/body.ts";
 import { lostConnection } from "../common/failure.ts";
+import { largestRequest } from "../common/pieces.ts";
 import type { ModelIo, ModelReply } from "../provider.ts";
 import { type Endpoint, failureOf } from "./failure.ts";
-
-const largestRequest = 50_000_000;
 
 /** Takes nothing from the process's environment: what is meant for OpenAI must not reach another host. */
 class Client extends OpenAI {

@@ -32,14 +32,6 @@ test("each signature goes back on its own part, even an empty one", async () => 
   expect(body.contents[1].parts).toEqual([{ text: "Hi" }, ...signed]);
 });
 
-test("a tool whose name starts with a digit can be called", async () => {
-  const request = { tools: [tool("3d_print")], toolChoice: { tool: "3d_print" } };
-  const { reply, body } = await ask(answer({ functionCall: { name: "_3d_print" } }), request);
-  expect(body.tools[0].functionDeclarations[0].name).toBe("_3d_print");
-  expect(body.toolConfig.functionCallingConfig.allowedFunctionNames).toEqual(["_3d_print"]);
-  expect(reply.parts).toEqual([{ type: "call", name: "3d_print", arguments: "{}" }]);
-});
-
 test("files go inside a function response where they can, and otherwise after all responses", async () => {
   const files = ["image/png", "audio/wav"].map((type) => storedFile("file", type, Uint8Array.of(1, 2, 3)));
   const [png, wav] = files.map(({ mediaType }) => ({ inlineData: { mimeType: mediaType, data: "AQID" } }));
