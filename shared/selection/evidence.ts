@@ -21,7 +21,7 @@ export function evidenceFor(index: DataView, terms: readonly Term[]): Evidence[]
   const topics = new Map<number, Evidence>();
   for (const term of terms) {
     const isPair = term.key.includes(" ");
-    const known = hasKey(index, term.key);
+    const known = hasKey(index, hashOf(term.key));
     const suggestive = visitPostings(index, hashOf(keys.suggests(term.key)), (topic, strength) => {
       const found = topics.get(topic) ?? { key: keys.topic(topic), weight: 0, terms: [] };
       const added = (known ? weights.topic : weights.topicAlone) * strength * (isPair ? 1 : term.weight);

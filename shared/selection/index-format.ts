@@ -57,7 +57,7 @@ export function encodeIndex(postings: Postings): Uint8Array {
 
 export const openIndex = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
-export const hasKey = (index: DataView, key: string): boolean => startOf(index, hashOf(key)) > 0;
+export const hasKey = (index: DataView, hash: number): boolean => startOf(index, hash) > 0;
 
 /** Calls `visit` for each posting of the key with this hash, and tells whether there is such a key. */
 export function visitPostings(index: DataView, hash: number, visit: (id: number, weight: number) => void): boolean {

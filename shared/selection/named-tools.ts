@@ -1,25 +1,33 @@
 import type { CatalogTool } from "../runtime/app.ts";
-import { extendHash, hashOf, keys, visitPostings } from "./index-format.ts";
+import { extendHash, hashOf, hasKey, keys, visitPostings } from "./index-format.ts";
+
+export function toolNamed(index: DataView, tools: readonly CatalogTool[], name: string): CatalogTool | undefined {
+  let named: CatalogTool | undefined;
+  visitPostings(index, hashOf(keys.name(name)), (position) => {
+    if (tools[position]?.name === name) named = tools[position];
+  });
+  return named;
+}
 
 /** The tools whose whole names stand anywhere in the text, in any case. One pass, which allocates nothing per word. */
 export function namedTools(index: DataView, tools: readonly CatalogTool[], text: string): CatalogTool[] {
   const named = new Set<CatalogTool>();
+  const confirm = (hash: number, word: string) =>
+    visitPostings(index, hash, (position) => {
+      const tool = tools[position];
+      if (tool?.name.toLowerCase() === word.toLowerCase()) named.add(tool);
+    });
   const noName = hashOf(keys.name(""));
-  let hash = noName;
-  let start = 0;
-  let end = 0;
-  const confirm = (position: number) => {
-    const tool = tools[position];
-    if (tool && tool.name.toLowerCase() === text.slice(start, end).toLowerCase()) named.add(tool);
-  };
-  for (; end <= text.length; end++) {
-    const code = end < text.length ? nameCode(text.charCodeAt(end)) : 0;
-    if (code) hash = extendHash(hash, code);
-    else {
-      if (end > start) visitPostings(index, hash, confirm);
-      hash = noName;
-      start = end + 1;
+  for (let start = 0; start < text.length; start++) {
+    let hash = noName;
+    let end = start;
+    for (; end < text.length; end++) {
+      const code = nameCode(text.charCodeAt(end));
+      if (!code) break;
+      hash = extendHash(hash, code);
     }
+    if (end > start && hasKey(index, hash)) confirm(hash, text.slice(start, end));
+    start = end;
   }
   return [...named];
 }

@@ -2,12 +2,17 @@ import type { ToolsConfig } from "../config/config.ts";
 import type { ToolSpec } from "../conversation/content.ts";
 import type { App, CatalogTool } from "../runtime/app.ts";
 import type { Env } from "../runtime/identity.ts";
+import type { Clock, LogLine } from "../runtime/platform.ts";
 
 /** The catalogue as one turn may see it. */
 export interface Catalog {
   app: Pick<App, "tools" | "index">;
   settings: ToolsConfig;
   env: Env;
+  /** Times a plugged-in ranker. */
+  clock?: Clock;
+  /** Hears of a ranker's failure. */
+  log?(line: LogLine): void;
   /** Whether the tool is bundled and passes the allow and reject lists. Cheap. */
   permitted(tool: CatalogTool): boolean;
   /** May evaluate the tool's code, so ask it only of tools that are about to be offered. */

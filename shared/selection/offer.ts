@@ -1,5 +1,7 @@
 import type { CatalogTool } from "../runtime/app.ts";
 import { finderName, finderSpec } from "./find-tools.ts";
+import { openIndex } from "./index-format.ts";
+import { toolNamed } from "./named-tools.ts";
 import type { Catalog, Offer, OfferRequest } from "./offer-types.ts";
 import { search } from "./search.ts";
 import { firstUsable } from "./usable.ts";
@@ -13,9 +15,8 @@ const fillAfterEviction = 0.5;
 export async function chooseOffer(catalog: Catalog, request: OfferRequest): Promise<Offer> {
   const { app, settings } = catalog;
   const { text, inPlay, required, maxTools } = request;
-  const mentioned = app.tools.filter(({ name }) => inPlay.has(name) || required.includes(name));
-  const byName = (names: Iterable<string>) =>
-    [...names].flatMap((name) => mentioned.filter((tool) => tool.name === name));
+  const index = openIndex(await app.index());
+  const byName = (names: Iterable<string>) => [...names].flatMap((name) => toolNamed(index, app.tools, name) ?? []);
   const kept = await firstUsable(catalog, byName(inPlay.keys()));
 
   if (settings.autoFilter === false) {

@@ -7,7 +7,7 @@ import { type Scores, scoreTools } from "./score.ts";
 /** How much of a strong match rubs off on the tools that share the first word of its name. */
 const familyLift = 0.5;
 /** More than any offer holds, because some may turn out not to be available. */
-const mostMatches = 60;
+const mostMatches = 40;
 
 /** The permitted tools that fit the query well enough to be offered, best first. */
 export function rankTools(
@@ -16,12 +16,11 @@ export function rankTools(
   query: Query,
   permitted: (tool: CatalogTool) => boolean,
 ): Match[] {
-  const verdicts = new Map<number, boolean>();
+  const verdicts = new Int8Array(tools.length);
   const permittedAt = (position: number) => {
     const tool = tools[position];
-    const verdict = verdicts.get(position) ?? (tool !== undefined && permitted(tool));
-    verdicts.set(position, verdict);
-    return verdict;
+    verdicts[position] ||= tool && permitted(tool) ? 1 : -1;
+    return verdicts[position] === 1;
   };
   const scores = scoreTools(index, query, tools.length, permittedAt);
   if (scores.substance < query.leastSubstance) return [];

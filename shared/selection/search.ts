@@ -1,5 +1,7 @@
 import type { CatalogTool } from "../runtime/app.ts";
+import { systemClock } from "../runtime/platform.ts";
 import { messageOf } from "../util/errors.ts";
+import { within } from "../util/within.ts";
 import { openIndex } from "./index-format.ts";
 import { namedTools } from "./named-tools.ts";
 import type { Catalog } from "./offer-types.ts";
@@ -7,7 +9,7 @@ import { readQuery } from "./query.ts";
 import { rankTools } from "./rank.ts";
 import type { Match, Ranker } from "./ranker.ts";
 
-const rankerSeconds = 5;
+const rankerTime = 5000;
 
 /** The tools that the text names, then those that fit it, best first. Some may not be usable. */
 export async function search(catalog: Catalog, text: string, query = readQuery(text)): Promise<CatalogTool[]> {
@@ -20,12 +22,11 @@ export async function search(catalog: Catalog, text: string, query = readQuery(t
 
 async function rerank(ranker: Ranker, catalog: Catalog, text: string, matches: Match[]): Promise<Match[]> {
   const tools = catalog.app.tools.filter((tool) => catalog.permitted(tool));
-  const stop = new AbortController();
-  const late = Promise.withResolvers<never>();
-  const timer = setTimeout(() => late.reject(new Error(`No answer in ${rankerSeconds} s`)), rankerSeconds * 1000);
+  const { env, clock = systemClock, log = console.warn } = catalog;
   try {
-    const query = { text, tools, matches: [...matches], env: catalog.env, signal: stop.signal };
-    const ranked = await Promise.race([ranker.rank(query), late.promise]);
+    const ranked = await within(clock, rankerTime, (signal) =>
+      ranker.rank({ text, tools, matches: [...matches], env, signal }),
+    );
     // A ranker orders tools. It cannot bring in others, or change one.
     const byName = new Map(tools.map((tool) => [tool.name, tool]));
     return ranked.flatMap((match) => {
@@ -33,10 +34,7 @@ async function rerank(ranker: Ranker, catalog: Catalog, text: string, matches: M
       return tool ? { tool, score: match.score } : [];
     });
   } catch (thrown) {
-    console.warn(`The tool ranker failed, so the built-in ranking was used: ${messageOf(thrown)}`);
+    log({ level: "warn", event: "ranker_failed", error: messageOf(thrown) });
     return matches;
-  } finally {
-    clearTimeout(timer);
-    stop.abort();
   }
 }

@@ -15,6 +15,8 @@ export interface Topic {
 const saturation = 1.1;
 const lengthPenalty = 0.8;
 const rarityPower = 1.3;
+const alwaysKept = 400;
+const commonShare = 0.15;
 /** The members of a larger family say less about one another. */
 const closeFamilySize = 8;
 const verbFirst =
@@ -51,7 +53,12 @@ export function writeIndex(tools: readonly IndexedTool[], topics: readonly Topic
 function weigh(postings: Postings, documents: ToolTerms[]): void {
   const averageLength = documents.reduce((sum, { length }) => sum + length, 0) / documents.length || 1;
   const inverseFrequency = (tools: number) => Math.log(1 + (documents.length - tools + 0.5) / (tools + 0.5));
-  for (const counts of postings.values()) {
+  for (const [key, counts] of postings) {
+    // What a great many tools share tells little, and would be most of the work of a search.
+    if (counts.size > Math.max(alwaysKept, documents.length * commonShare)) {
+      postings.set(key, new Map());
+      continue;
+    }
     const rarity = Math.max(
       leastRarity(counts.size),
       (inverseFrequency(counts.size) / inverseFrequency(1)) ** rarityPower,
