@@ -34,6 +34,7 @@ const politeYou = /\b(?:(?:can|could|would|will|thank) you(?! be\b)|you (?:know|
 /** Values that say what kind of tool is wanted. */
 const shapes = [
   ["email", /\w@[a-z\d-]+\.[a-z]/i],
+  ["calculate", /[\d)] ?[+*×÷^] ?\(?\d|[\d)] [-/x] \(?\d|\d% of \d/],
   ["url", /https?:\/\/|\bwww\./i],
   ["file", /\w\.(?:txt|md|json|ya?ml|csv|pdf|docx?|xlsx?|log|zip|tar|png|jpe?g|html|tsx?|py)\b|(?:^|\s)[~.]?\/\w/i],
 ] as const;
@@ -55,35 +56,25 @@ export function readQuery(text: string): Query {
 }
 
 function termsOf(clause: string, personal: boolean): Term[] {
-  const terms = new Map<string, Term>();
-  const add = (term: Term) => terms.set(term.key, term);
-  const addPair = (first: Term | undefined, second: Term) => {
-    if (!first) return;
-    const [key, said] = [pairOf(first.key, second.key), pairOf(first.said, second.said)];
-    add({
-      key,
-      said,
-      weight: weights.pair,
-      idle: personal ? first.idle && second.idle : isChat(first) || isChat(second),
-    });
-  };
-  let previous: Term | undefined;
-  let previousMeaningful: Term | undefined;
-  for (const said of wordsIn(clause)) {
+  const words = wordsIn(clause).map((said) => {
     const key = stemOf(said);
-    const filler = isFiller(said, key);
-    const meaningful = carriesMeaning(said);
-    const idle = !meaningful || filler || isPleasantry(said, key) || (personal && isPersona(said, key));
-    const term = { key, said, weight: filler ? weights.filler : 1, idle };
-    addPair(previous, term);
-    previous = term;
-    if (!meaningful) continue;
-    add(term);
-    addPair(previousMeaningful, term);
-    previousMeaningful = term;
-  }
-  for (const [key, shape] of shapes) if (shape.test(clause)) add({ key, said: key, weight: 1, idle: false });
-  return [...terms.values()];
+    const [meaningful, filler, pleasant] = [carriesMeaning(said), isFiller(said, key), isPleasantry(said, key)];
+    const idle = !meaningful || filler || pleasant || (personal && isPersona(said, key));
+    return { key, said, weight: filler ? weights.filler : 1, idle, meaningful, pleasant };
+  });
+  const meaningful = words.filter((word) => word.meaningful);
+  const pairsIn = (row: typeof words) =>
+    row.flatMap((second, i) => {
+      const first = row[i - 1];
+      if (!first) return [];
+      const isGreeting = first.meaningful && second.meaningful && (first.pleasant || second.pleasant);
+      const idle = isGreeting || (personal && first.idle && second.idle);
+      return { key: pairOf(first.key, second.key), said: pairOf(first.said, second.said), weight: weights.pair, idle };
+    });
+  const values = shapes
+    .filter(([, shape]) => shape.test(clause))
+    .map(([said]) => ({ key: stemOf(said), said, weight: 1, idle: false }));
+  // Tools have pairs of meaningful words, and the thesaurus also has such as "how much".
+  const terms: Term[] = [...meaningful, ...pairsIn(meaningful), ...pairsIn(words), ...values];
+  return [...new Map(terms.map((term) => [term.key, term])).values()];
 }
-
-const isChat = ({ said, key }: Term): boolean => isPleasantry(said, key);

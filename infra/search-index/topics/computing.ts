@@ -55,7 +55,7 @@ sentiment emotion: positive negative tone mood feeling opinion
 ai model llm: machine-learning neural gpt chatbot training prompt artificial-intelligence dataset
 prompt: midjourney chatgpt diffusion instruction
 time clock timezone: hour o'clock time-zone utc gmt pst est what-time
-date day: today tomorrow yesterday week month year weekday when
+date day: what-day what-year what-month today tomorrow yesterday week month year weekday when
 unit measurement: mile kilometer km kg pound ounce celsius fahrenheit inch feet meter liter gallon
 app application mobile: android ios iphone smartphone play-store
 device sensor iot: thermostat smart gadget hardware reading

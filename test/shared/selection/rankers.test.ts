@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { listedCatalog } from "../../../infra/search-index/listed-catalog.ts";
+import { systemClock } from "../../../shared/runtime/platform.ts";
 import { embeddingsRanker } from "../../../shared/selection/index.ts";
 import { serveJson } from "../../support/json-server.ts";
 import { offerFor, picksOf, shop } from "./shop.ts";
@@ -20,7 +21,7 @@ test.each([
   ["returns nonsense", ({ matches }) => matches.pop()],
   ["never answers", () => new Promise(() => {})],
 ])("the built-in ranking stands in for a ranker that %s", async (_, rank) => {
-  const clock = { after: (_, expire) => (setImmediate(expire), () => {}) };
+  const clock = { after: (_, expire) => systemClock.after(0, expire) };
   const catalog = { ...(await rankedBy({ rank })), clock };
   expect((await offerFor(catalog, "weather")).picked).toEqual(["get_weather"]);
   expect(catalog.lines).toMatchObject([{ level: "warn", event: "ranker_failed" }]);

@@ -24,6 +24,15 @@ test.each(["Hello!", "thanks, have a nice day", "How old are you?", "yes, do it"
   async (text) => expect(await picksOf(workplace.tools, text)).toEqual([]),
 );
 
+test.each([
+  ["What is 17 * 23?", "Do arithmetic."],
+  ["What day is it?", "Gives the date."],
+  ["Summarize https://a.example/b", "Fetches a URL."],
+  ["What's in notes.md?", "Reads a file."],
+])("%s finds the tool that says %j", async (text, description) => {
+  expect(await picksOf([...shop, listed("wanted", description)], text)).toContain("wanted");
+});
+
 test("a clear request picks a handful", async () => {
   const picked = await picksOf(workplace.tools, "What's the weather forecast for Paris?");
   expect(picked[0]).toBe("weather_get_forecast");
