@@ -45,6 +45,8 @@ export interface History {
 
 export interface Answer {
   text: string;
+  /** The provider paused, so the next reply continues this text. */
+  isPartial?: boolean;
   ending?: Extract<Event, { type: "ended" }>;
 }
 
@@ -187,14 +189,16 @@ function recordAsk(history: History, event: Extract<Event, { type: "asked" }>, c
 const resultForModel = ({ result, note }: FinishedEvent): ToolResult =>
   note ? { ...result, parts: [notice(note), ...result.parts] } : result;
 
-function recordReply(history: History, { parts, usage }: Extract<Event, { type: "replied" }>): void {
+export const answerSoFar = ({ answer }: Message): string => (answer?.isPartial ? answer.text : "");
+
+function recordReply(history: History, { parts, stop, usage }: Extract<Event, { type: "replied" }>): void {
   const { prompt, current: message } = history;
   if (!message) return;
   prompt.entries.push({ role: "assistant", parts });
   prompt.measured = { tokens: totalTokens(usage), entries: prompt.entries.length };
   addUsage(history.usage, usage);
   if (history.found.length > 0) history.found = [];
-  history.answer = message.answer = { text: textOf(parts) };
+  history.answer = message.answer = { text: answerSoFar(message) + textOf(parts), isPartial: stop === "pause" };
   for (const part of parts) {
     if (part.type !== "call") continue;
     const call = { part, message, starts: 0, approvals: [] };

@@ -3,7 +3,9 @@ import type { Event } from "../conversation/events.ts";
 import type { History } from "../conversation/history.ts";
 import { notice } from "../conversation/notice.ts";
 import { mapFiles } from "../conversation/prompt.ts";
+import { isTextFile } from "../providers/common/parts.ts";
 import type { Model } from "../runtime/models.ts";
+import { own } from "../util/json.ts";
 
 /** A file that the model cannot take. The model is told in the file's place, and the client in `warnings`. */
 export class UnsupportedAttachmentError extends Error {
@@ -27,7 +29,7 @@ export function fitFiles(
   const known = new Set(history.warnings.map(({ message }) => message));
   const warnings: Event[] = [];
   const fitted = mapFiles(entries, (file, tool) => {
-    const maxBytes = traits.files[file.mediaType] ?? traits.files[file.mediaType.replace(/\/.*/, "/*")];
+    const maxBytes = own(traits.files, file.mediaType) ?? (isTextFile(file) ? traits.files["text/*"] : undefined);
     if (maxBytes && file.size <= maxBytes) return file;
     const error = new UnsupportedAttachmentError(file, tool, name, maxBytes);
     const message = String(error);

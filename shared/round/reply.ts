@@ -1,6 +1,7 @@
 import { type CallPart, type Entry, type ReplyPart, textOf } from "../conversation/content.ts";
 import { failTurn, finishTurn } from "../conversation/ending.ts";
 import type { Event, Failure } from "../conversation/events.ts";
+import { answerSoFar } from "../conversation/history.ts";
 import { notice } from "../conversation/notice.ts";
 import { refused } from "../conversation/outcomes.ts";
 import { ModelError } from "../providers/model-error.ts";
@@ -31,7 +32,7 @@ export async function readReply(
 
   if (stop === "end") assertChoiceMet(model, prepared, calls);
   if (calls.length === 0 && !text.trim() && (stop !== "pause" || parts.length === 0)) {
-    assertSilenceIsAnAnswer(prepared, reply);
+    if (!answerSoFar(message) || stop !== "end" || prepared.request.output) assertSilenceIsAnAnswer(prepared, reply);
     return { record: (conversation) => [{ type: "spent", usage }, ...finishTurn(conversation, settings)] };
   }
   const step = () => ({
@@ -49,7 +50,7 @@ export async function readReply(
     return { record: () => stored, hasCalls: calls.length > 0 };
   if (stop !== "end") stored.push({ type: "warned", warning: unfinished[stop] });
 
-  const answer = await readOutput(turn, text);
+  const answer = await readOutput(turn, answerSoFar(message) + text);
   if (!("error" in answer))
     return { record: (conversation) => [...stored, ...finishTurn(conversation, settings, answer.output)] };
   const error = { code: "invalid_output", message: `The answer does not fit the output schema. ${answer.error}` };

@@ -1,4 +1,6 @@
+import { toBytes } from "../util/bytes.ts";
 import type { JsonObject } from "../util/json.ts";
+import { Problem } from "../util/problem.ts";
 
 /** Who sent a message. It is stored with the message, so it never holds a token. */
 export interface Caller {
@@ -13,7 +15,16 @@ export interface Caller {
 
 export const operator: Caller = { kind: "operator", id: "operator", owner: "operator" };
 
-export const endUser = (id: string): Caller => ({ kind: "user", id, owner: `user:${id}` });
+/** An owner is part of store keys, which are short, and of listing entries, which line feeds divide. */
+export const isLegalOwner = (owner: string): boolean =>
+  !/\p{Cc}/u.test(owner) && owner.isWellFormed() && toBytes(owner).length <= 300;
+
+/** An end user whom the operator's backend, or a host app, vouches for. */
+export function endUser(id: string, claims?: JsonObject): Caller {
+  if (typeof id === "string" && id.trim() && isLegalOwner(`user:${id}`))
+    return { kind: "user", id, owner: `user:${id}`, claims };
+  throw new Problem("invalid_request", "A user id (Toolround-User) is 1 to 295 bytes, with no control characters.");
+}
 
 export interface ConversationKey {
   owner: string;

@@ -31,6 +31,8 @@ export function catalogOf(runtime: Runtime, { agent: name, owner, caller, narrow
   return {
     app,
     env,
+    clock: runtime.clock,
+    log: runtime.log,
     settings: settings.tools,
     permitted: (tool) => tool.load !== undefined && passes(tool.name),
     async available(tool) {

@@ -56,6 +56,6 @@ function evictOldest(recent: Map<string, Log>): void {
   }
 }
 
-function logToConsole(line: LogLine): void {
+export function logToConsole(line: LogLine): void {
   console[line.level === "debug" ? "info" : line.level](JSON.stringify(line));
 }

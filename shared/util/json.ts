@@ -44,7 +44,7 @@ export function withDefaults<Input extends Json>(input: Input, validated: unknow
   if (Array.isArray(input) && Array.isArray(validated) && input.length === validated.length)
     return input.map((item, i) => withDefaults(item, validated[i])) as Input;
   if (!isRecord(input) || !isRecord(validated)) return input;
-  const given = Object.entries(input).map(([key, value]) => [key, withDefaults(value, own(validated, key))]);
+  const given = Object.entries(input).map(([key, value]) => [key, withDefaults(value as Json, own(validated, key))]);
   const added = Object.entries(validated).filter(([key, value]) => !Object.hasOwn(input, key) && isJson(value));
   return Object.fromEntries([...given, ...added]);
 }

@@ -1,0 +1,52 @@
+import { cors } from "hono/cors";
+import { Hono } from "hono/tiny";
+import { assertReady } from "../shared/runtime/readiness.ts";
+import { Problem } from "../shared/util/problem.ts";
+import { authenticate } from "./http/auth.ts";
+import type { Api, ApiContext, AppOptions } from "./http/context.ts";
+import { answerProblem } from "./http/problems.ts";
+import { approvals } from "./routes/approvals.ts";
+import { conversations } from "./routes/conversations.ts";
+import { tools } from "./routes/tools.ts";
+
+type Next = () => Promise<void>;
+
+/** The HTTP API, the same on every platform. */
+export function createApp(options: AppOptions): Hono<Api> {
+  async function prepare(c: ApiContext, next: Next) {
+    const runtime = options.runtime(c);
+    c.set("runtime", runtime);
+    c.set("forward", options.forward);
+    c.header("Cache-Control", "no-store");
+    if (options.isForwarded) return next();
+    const serve = async () => {
+      assertReady(runtime);
+      await next();
+    };
+    const origins = runtime.settings.cors?.origins;
+    if (!origins?.length) return serve();
+    return cors({ origin: origins.includes("*") ? "*" : origins, exposeHeaders: ["Retry-After"], maxAge: 3600 })(
+      c,
+      serve,
+    );
+  }
+
+  async function requireCaller(c: ApiContext, next: Next) {
+    const caller = await (options.authenticate ? options.authenticate(c) : authenticate(c));
+    if (!caller)
+      throw new Problem("unauthorized", "Send the operator's key or a user's token as `Authorization: Bearer …`.");
+    c.set("caller", caller);
+    await next();
+  }
+
+  // Middleware goes on our own paths only, so that a host app's routes are left alone.
+  const app = new Hono<Api>()
+    .onError(answerProblem)
+    .notFound((c) => answerProblem(new Problem("not_found", "There is no such route."), c));
+  const open = (path: string) => app.use(path, prepare);
+  const closed = (path: string) => app.use(path, prepare, requireCaller);
+
+  open("/health").get("/health", (c) => c.json({ status: "ok" }));
+  closed("/v1/*").route("/v1/conversations", conversations).route("/v1", approvals).route("/v1", tools);
+  return app;
+}

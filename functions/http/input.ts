@@ -1,0 +1,85 @@
+import type * as z from "zod/mini";
+import { messageOf } from "../../shared/util/errors.ts";
+import { nestsDeeperThan } from "../../shared/util/json.ts";
+import { Problem } from "../../shared/util/problem.ts";
+import type { ApiContext } from "./context.ts";
+
+export const mediaTypeOf = (header: string | undefined): string => header?.split(";")[0]?.trim().toLowerCase() ?? "";
+
+/** The body's bytes. It stops reading at the limit, whatever Content-Length says. `name` is the limit's, for the error. */
+export async function readBytes(c: ApiContext, limit: number, name: string): Promise<Uint8Array<ArrayBuffer>> {
+  const tooLarge = () => new Problem("too_large", `The body is larger than ${limit} bytes (limits.${name}).`);
+  const declared = c.req.header("Content-Length");
+  if (Number(declared) > limit) throw tooLarge();
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
+  if (declared && !c.req.header("Transfer-Encoding")) chunks.push(new Uint8Array(await c.req.arrayBuffer()));
+  else
+    for await (const chunk of c.req.raw.body ?? []) {
+      size += chunk.length;
+      if (size > limit) throw tooLarge();
+      chunks.push(chunk);
+    }
+  const bytes = chunks.length === 1 && chunks[0] ? chunks[0] : new Uint8Array(await new Blob(chunks).arrayBuffer());
+  if (bytes.length > limit) throw tooLarge();
+  return bytes;
+}
+
+export function parseJson(c: ApiContext, source: string | Uint8Array): unknown {
+  const { bodyDepth } = c.get("runtime").settings.limits;
+  let value: unknown;
+  try {
+    value = JSON.parse(typeof source === "string" ? source : new TextDecoder("utf-8", { fatal: true }).decode(source));
+  } catch (error) {
+    throw new Problem("invalid_json", `The body is not JSON in UTF-8: ${messageOf(error)}`);
+  }
+  if (nestsDeeperThan(value, bodyDepth))
+    throw new Problem("invalid_request", `The body nests deeper than ${bodyDepth} levels (limits.bodyDepth).`);
+  return value;
+}
+
+export async function readJson<Schema extends z.ZodMiniType>(c: ApiContext, schema: Schema): Promise<z.output<Schema>> {
+  if (mediaTypeOf(c.req.header("Content-Type")) !== "application/json")
+    throw new Problem("unsupported_media_type", "Send the body with Content-Type: application/json.");
+  return check(schema, parseJson(c, await readBytes(c, c.get("runtime").settings.limits.bodyBytes, "bodyBytes")));
+}
+
+export function check<Schema extends z.ZodMiniType>(schema: Schema, value: unknown): z.output<Schema> {
+  const result = schema.safeParse(value, { error: explain });
+  if (result.success) return result.data;
+  const faults = result.error.issues
+    .slice(0, 10)
+    .map(({ path, message }) => `${path.join(".") || "The request"} ${message}`);
+  throw new Problem("invalid_request", `${faults.join("; ").slice(0, 1000)}.`);
+}
+
+/** Each completes a sentence that starts with the field's name. */
+function explain(issue: z.core.$ZodRawIssue): string {
+  switch (issue.code) {
+    case "invalid_type":
+      return issue.input === undefined ? "is required" : `must be of type ${issue.expected}`;
+    case "invalid_value":
+      return `must be one of ${issue.values.join(", ")}`;
+    case "unrecognized_keys":
+      return `has unknown fields: ${issue.keys.slice(0, 10).join(", ")}`;
+    case "too_big":
+      return `must be at most ${issue.maximum}${issue.origin === "number" ? "" : " long"}`;
+    case "too_small":
+      return `must be at least ${issue.minimum}${issue.origin === "number" ? "" : " long"}`;
+    default:
+      return "is not valid";
+  }
+}
+
+/** A number from the query string. */
+export function numberParameter(c: ApiContext, name: string, range: { min: number; max: number }): number | undefined {
+  const text = c.req.query(name);
+  if (text === undefined) return undefined;
+  if (/^\d+(\.\d+)?$/.test(text) && Number(text) >= range.min && Number(text) <= range.max) return Number(text);
+  throw new Problem("invalid_request", `?${name}= must be a number from ${range.min} to ${range.max}.`);
+}
+
+export function pageParameters(c: ApiContext, defaultLimit = 20): { cursor: string | undefined; limit: number } {
+  const limit = numberParameter(c, "limit", { min: 1, max: Math.max(defaultLimit, 100) }) ?? defaultLimit;
+  return { cursor: c.req.query("cursor") || undefined, limit: Math.floor(limit) };
+}

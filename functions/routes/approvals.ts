@@ -1,0 +1,75 @@
+import { Hono } from "hono/tiny";
+import * as z from "zod/mini";
+import { decide, openApproval, settleCall } from "../../shared/approval/decide.ts";
+import { approvalStatus } from "../../shared/approval/decision.ts";
+import { viewApproval } from "../../shared/approval/view.ts";
+import { listConversations } from "../../shared/conversation/listing.ts";
+import { unknownCallsOf } from "../../shared/conversation/view.ts";
+import type { JsonObject } from "../../shared/util/json.ts";
+import { Problem } from "../../shared/util/problem.ts";
+import { listedOwner } from "../http/auth.ts";
+import type { Api } from "../http/context.ts";
+import { check, pageParameters, readJson } from "../http/input.ts";
+
+const fields = z.optional(z.record(z.string(), z.custom<JsonObject[string]>()));
+const remark = z.optional(z.string().check(z.maxLength(2000)));
+
+export const decisionBody = z.strictObject({
+  decision: z.enum(["approve", "deny"]),
+  arguments: fields,
+  content: fields,
+  reason: remark,
+});
+
+export const outcomeBody = z.strictObject({ happened: z.boolean(), note: remark });
+
+export const approvalsQuery = z.object({
+  status: z.optional(z.enum(["pending", "approved", "denied", "expired", "cancelled", "all"])),
+});
+
+export const approvals = new Hono<Api>()
+  .get("/approvals", async (c) => {
+    const runtime = c.get("runtime");
+    const { status = "pending" } = check(approvalsQuery, c.req.query());
+    const query = {
+      list: status === "pending" ? "inbox" : "approvals",
+      owner: listedOwner(c),
+      ...pageParameters(c),
+    } as const;
+    const { items, cursor } = await listConversations(runtime, query, async (log) => {
+      const all = [...log.conversation.history.approvals.values()];
+      const wanted = all.filter(
+        (approval) => status === "all" || approvalStatus(approval, runtime.clock.now()) === status,
+      );
+      const views = await Promise.all(
+        wanted.map((approval) => viewApproval(runtime, log.key, approval, c.get("caller"))),
+      );
+      return [{ views, unknown: status === "pending" ? unknownCallsOf(log) : [] }];
+    });
+    return c.json({
+      items: items.flatMap(({ views }) => views),
+      unknownCalls: items.flatMap(({ unknown }) => unknown),
+      cursor,
+    });
+  })
+
+  .get("/approvals/:id", async (c) => {
+    const [runtime, caller] = [c.get("runtime"), c.get("caller")];
+    const { log, approval } = await openApproval(runtime, c.req.param("id"), caller);
+    return c.json(await viewApproval(runtime, log.key, approval, caller));
+  })
+
+  .post("/approvals/:id", async (c) => {
+    const [runtime, caller] = [c.get("runtime"), c.get("caller")];
+    const verdict = await readJson(c, decisionBody);
+    const { log, approval } = await openApproval(runtime, c.req.param("id"), caller);
+    await decide(runtime, log, approval, { via: "api", caller }, verdict);
+    return c.json(await viewApproval(runtime, log.key, approval, caller));
+  })
+
+  .post("/calls/:id/outcome", async (c) => {
+    if (c.get("caller").kind !== "operator")
+      throw new Problem("forbidden", "Only the operator can settle an unknown outcome.");
+    await settleCall(c.get("runtime"), c.req.param("id"), await readJson(c, outcomeBody));
+    return c.body(null, 204);
+  });

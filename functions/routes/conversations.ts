@@ -1,0 +1,139 @@
+import { Hono } from "hono/tiny";
+import { attachmentsOf } from "../../shared/conversation/attachments.ts";
+import {
+  cancel,
+  noSuchConversation,
+  openExisting,
+  remove,
+  retry,
+  waitUntil,
+} from "../../shared/conversation/commands.ts";
+import { Cursor } from "../../shared/conversation/cursor.ts";
+import { isAnswered, statusOf } from "../../shared/conversation/due.ts";
+import { messageId } from "../../shared/conversation/feed.ts";
+import { type FollowOptions, follow } from "../../shared/conversation/follow.ts";
+import type { Message } from "../../shared/conversation/history.ts";
+import { listConversations } from "../../shared/conversation/listing.ts";
+import type { Log } from "../../shared/conversation/log.ts";
+import { assertConversationId, sendMessage } from "../../shared/conversation/send.ts";
+import { summarize, viewConversation } from "../../shared/conversation/view.ts";
+import type { ConversationKey } from "../../shared/runtime/identity.ts";
+import { Problem } from "../../shared/util/problem.ts";
+import { listedOwner, namedOwner } from "../http/auth.ts";
+import type { Api, ApiContext } from "../http/context.ts";
+import { forwardHome } from "../http/forward.ts";
+import { numberParameter, pageParameters, readBytes } from "../http/input.ts";
+import { eventStream } from "../http/sse.ts";
+import { isMultipart, readMessage } from "./message-body.ts";
+
+const longestWait = 300;
+
+export const conversations = new Hono<Api>()
+  .get("/", async (c) => {
+    const query = { list: "conversations", owner: listedOwner(c), ...pageParameters(c) } as const;
+    return c.json(await listConversations(c.get("runtime"), query, (log) => [summarize(log)]));
+  })
+
+  .post("/:id/messages", atHome("/messages"), async (c) => {
+    const reading = readingOf(c);
+    const { log, message } = await sendMessage(c.get("runtime"), keyOf(c), await readMessage(c));
+    if (c.req.header("Accept")?.includes("text/event-stream")) return stream(c, log, { turn: message });
+    if (reading.wait !== undefined) return answer(c, log, reading, message);
+    const { id, owner } = log.key;
+    return c.json({ id, owner, status: statusOf(log.conversation.agenda), messageId: messageId(message.id) }, 202);
+  })
+
+  .get("/:id", atHome(""), async (c) => answer(c, await open(c), readingOf(c)))
+
+  .get("/:id/events", atHome("/events"), async (c) => {
+    const log = await open(c);
+    const lastId = c.req.header("Last-Event-ID") || c.req.query("after");
+    const from = lastId === "now" ? new Cursor(log.position) : lastId ? Cursor.parse(lastId, log.position) : undefined;
+    return stream(c, log, { from, untilSettled: c.req.query("until") === "settled" });
+  })
+
+  .post("/:id/cancel", atHome("/cancel"), async (c) => {
+    const [reading, log] = [readingOf(c), await open(c)];
+    await cancel(c.get("runtime"), log, c.get("caller"));
+    return answer(c, log, reading);
+  })
+
+  .post("/:id/retry", atHome("/retry"), async (c) => {
+    const [reading, log] = [readingOf(c), await open(c)];
+    await retry(log);
+    return answer(c, log, reading);
+  })
+
+  .delete("/:id", atHome(""), async (c) => {
+    await remove(c.get("runtime"), await open(c));
+    return c.body(null, 204);
+  })
+
+  .get("/:id/attachments/:file", async (c) => {
+    const { agenda, history } = (await open(c)).conversation;
+    const file = history.files.find(({ id }) => id === c.req.param("file"));
+    if (!file || !agenda.incarnation) throw new Problem("not_found", "There is no such attachment.");
+    // A file may come from a stranger or a model, so no browser may ever run it as a page of ours.
+    return c.body(await attachmentsOf(c.get("runtime").store.attachments, agenda.incarnation.id).read(file), 200, {
+      "Content-Type": /html|xml|script/.test(file.mediaType) ? "application/octet-stream" : file.mediaType,
+      "Content-Disposition": `attachment; filename*=UTF-8''${encodeURIComponent(file.name).replace(/['()*]/g, "_")}`,
+      "Content-Security-Policy": "default-src 'none'; sandbox",
+      "X-Content-Type-Options": "nosniff",
+    });
+  });
+
+function keyOf(c: ApiContext): ConversationKey {
+  const id = c.req.param("id") ?? "";
+  assertConversationId(id);
+  return { owner: namedOwner(c) ?? c.get("caller").owner, id };
+}
+
+const open = (c: ApiContext) => openExisting(c.get("runtime"), keyOf(c));
+
+/** An upload stays where it is, because forwarding would hold its bytes twice. */
+function atHome(suffix: string) {
+  return async (c: ApiContext, next: () => Promise<void>) => {
+    if (isMultipart(c)) return next();
+    const key = keyOf(c);
+    const readBody = () => readBytes(c, c.get("runtime").settings.limits.bodyBytes, "bodyBytes");
+    const path = `/v1/conversations/${key.id}${suffix}`;
+    return (await forwardHome(c, key, path, c.req.method === "POST" ? readBody : undefined)) ?? next();
+  };
+}
+
+/** Read before anything is stored, so that a bad parameter stores nothing. */
+function readingOf(c: ApiContext) {
+  return {
+    wait: numberParameter(c, "wait", { min: 0, max: Number.MAX_SAFE_INTEGER }),
+    last: numberParameter(c, "last", { min: 0, max: Number.MAX_SAFE_INTEGER }),
+  };
+}
+
+async function answer(
+  c: ApiContext,
+  log: Log,
+  { wait, last }: ReturnType<typeof readingOf>,
+  answering?: Message,
+): Promise<Response> {
+  const runtime = c.get("runtime");
+  const { conversation } = log;
+  const isSettled = () =>
+    answering ? isAnswered(conversation.agenda, answering.id) : statusOf(conversation.agenda) !== "running";
+  if (wait)
+    await waitUntil(runtime, log, isSettled, {
+      milliseconds: Math.min(wait, longestWait) * 1000,
+      signal: c.req.raw.signal,
+    });
+  if (log.conversation !== conversation || !conversation.agenda.incarnation) throw noSuchConversation();
+  const status = answering && !isSettled() ? 202 : 200;
+  return c.json(await viewConversation(runtime, log, c.get("caller"), { answering, last }), status);
+}
+
+function stream(c: ApiContext, log: Log, options: Omit<FollowOptions, "viewer" | "signal">): Response {
+  return eventStream(c, async function* (signal) {
+    for await (const batch of follow(c.get("runtime"), log, { ...options, viewer: c.get("caller"), signal }))
+      yield batch
+        .map(({ id, event }) => `id: ${id}\nevent: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+        .join("");
+  });
+}

@@ -1,0 +1,105 @@
+import * as z from "zod/mini";
+import type { NewFile } from "../../shared/conversation/attachments.ts";
+import type { NewMessage } from "../../shared/conversation/send.ts";
+import { fromBase64 } from "../../shared/util/bytes.ts";
+import { Problem } from "../../shared/util/problem.ts";
+import type { ApiContext } from "../http/context.ts";
+import { check, mediaTypeOf, parseJson, readBytes, readJson } from "../http/input.ts";
+
+const terms = z.optional(z.array(z.string().check(z.maxLength(1000))).check(z.maxLength(1000)));
+
+const maxFiles = 20;
+
+export const messageBody = z.strictObject({
+  text: z.optional(z.string()),
+  agent: z.optional(z.string()),
+  attachments: z.optional(
+    z
+      .array(z.strictObject({ name: z.optional(z.string()), type: z.string(), data: z.string() }))
+      .check(z.maxLength(maxFiles)),
+  ),
+  tools: z.optional(
+    z.strictObject({ allowed: terms, rejected: terms, approval: z.optional(z.enum(["ask", "approve", "deny"])) }),
+  ),
+  toolChoice: z.optional(z.union([z.enum(["auto", "none", "required"]), z.strictObject({ tool: z.string() })])),
+  parallelCalls: z.optional(z.boolean()),
+  output: z.optional(z.record(z.string(), z.unknown())),
+  unattended: z.optional(z.boolean()),
+});
+
+export const isMultipart = (c: ApiContext): boolean =>
+  mediaTypeOf(c.req.header("Content-Type")) === "multipart/form-data";
+
+/** A message as JSON, with small files in base64, or as a form with its files beside it. */
+export async function readMessage(c: ApiContext): Promise<NewMessage> {
+  const { body, uploads } = isMultipart(c) ? await readForm(c) : { body: await readJson(c, messageBody), uploads: [] };
+  const { text = "", attachments = [], unattended, ...rest } = body;
+  const files = [...uploads, ...attachments.map(decodeAttachment)].map((file) => checkFile(c, file));
+  if (files.length > maxFiles) throw new Problem("invalid_request", `A message takes at most ${maxFiles} attachments.`);
+  if (!text.trim() && files.length === 0) throw new Problem("invalid_request", "text must not be empty.");
+
+  const key = c.req.header("Idempotency-Key");
+  if (key !== undefined && (key === "" || key.length > 255))
+    throw new Problem("invalid_request", "Idempotency-Key must be 1 to 255 characters.");
+  return {
+    ...rest,
+    text: text.trim() && text.toWellFormed(),
+    files,
+    caller: c.get("caller"),
+    key,
+    unattended: unattended || undefined,
+  };
+}
+
+/** `text` and `agent` may be plain fields. Anything else goes into a `message` field, as JSON. */
+async function readForm(c: ApiContext): Promise<{ body: z.output<typeof messageBody>; uploads: NewFile[] }> {
+  const { bodyBytes, attachmentBytes } = c.get("runtime").settings.limits;
+  const bytes = await readBytes(c, attachmentBytes + bodyBytes, "attachmentBytes");
+  const headers = { "Content-Type": c.req.header("Content-Type") ?? "" };
+  const form = await new Response(bytes, { headers }).formData().catch(() => {
+    throw new Problem("invalid_request", "The body is not a well-formed multipart form.");
+  });
+
+  const fields: [string, unknown][] = [];
+  const uploads: NewFile[] = [];
+  let characters = 0;
+  for (const [name, value] of form) {
+    if (typeof value !== "string") {
+      uploads.push({ name: value.name, mediaType: value.type, bytes: new Uint8Array(await value.arrayBuffer()) });
+      continue;
+    }
+    characters += value.length;
+    if (characters > bodyBytes)
+      throw new Problem("too_large", `The form's text is larger than ${bodyBytes} bytes (limits.bodyBytes).`);
+    fields.push(
+      ...(name === "message"
+        ? Object.entries(check(messageBody, parseJson(c, value)))
+        : [[name, value] as [string, unknown]]),
+    );
+  }
+  return { body: check(messageBody, Object.fromEntries(fields)), uploads };
+}
+
+function decodeAttachment({ name, type, data }: { name?: string; type: string; data: string }, index: number): NewFile {
+  if (!/^[\w+/\s-]*={0,2}\s*$/.test(data))
+    throw new Problem("invalid_request", `attachments.${index}.data must be base64.`);
+  return { name: name ?? "", mediaType: type, bytes: fromBase64(data) };
+}
+
+/** Applies the limit, and makes the name and type safe to store and show. */
+export function checkFile(c: ApiContext, file: NewFile): NewFile {
+  const { attachmentBytes } = c.get("runtime").settings.limits;
+  const name =
+    file.name
+      .replace(/[\p{Cc}<>]/gu, "_")
+      .slice(0, 255)
+      .toWellFormed()
+      .trim() || "attachment";
+  const mediaType = mediaTypeOf(file.mediaType) || "application/octet-stream";
+  if (!/^[\w.+-]{1,127}\/[\w.+-]{1,127}$/.test(mediaType))
+    throw new Problem("invalid_request", `The type of ${name} must be a media type, such as image/png.`);
+  if (file.bytes.length === 0) throw new Problem("invalid_request", `The attachment ${name} is empty.`);
+  if (file.bytes.length > attachmentBytes)
+    throw new Problem("too_large", `${name} is larger than ${attachmentBytes} bytes (limits.attachmentBytes).`);
+  return { name, mediaType, bytes: file.bytes };
+}
