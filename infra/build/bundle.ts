@@ -64,7 +64,12 @@ export async function bundle(context: BuildContext, options: esbuild.BuildOption
   } catch (failure) {
     const { errors } = failure as Partial<esbuild.BuildFailure>;
     if (!errors) throw failure;
-    for (const { location } of errors) if (location) seen(location.file);
+    for (const { location, text } of errors) {
+      if (location) seen(location.file);
+      // The cure for a missing file is a new one in the folder where it was sought.
+      const missing = text.match(/^Could not resolve "(\..*)"/)?.[1];
+      if (location && missing) seen(join(location.file, "..", missing, ".."));
+    }
     throw new BuildError(summarize(errors.map((error) => describe(context, error))));
   }
 }

@@ -2,10 +2,11 @@ import type { Settings } from "../../shared/config/settings.ts";
 import type { CatalogTool } from "../../shared/runtime/app.ts";
 import { permittedBy } from "../../shared/selection/lists.ts";
 import { describeTool } from "../../shared/tool/describe.ts";
+import { standardOf } from "../../shared/tool/standard-schema.ts";
 import { messageOf } from "../../shared/util/errors.ts";
-import type { JsonSchema } from "../../shared/util/json.ts";
 import { failOn } from "./build-error.ts";
 import type { BuildContext } from "./bundle.ts";
+import { checkIsObject, checkKeywords } from "./check-schema.ts";
 import type { LoadedTool } from "./load-tools.ts";
 
 export interface ProjectTool extends LoadedTool {
@@ -43,8 +44,8 @@ export async function catalogue(
     try {
       const { providerOptions } = settings.tools;
       const entry = describeTool(tool, { ...origin, schema: inferred?.get(loaded), providerOptions });
-      if (!describesObject(JSON.parse(entry.schema)))
-        throw new Error('Expected the schema of an object, with type: "object".');
+      checkIsObject(JSON.parse(entry.schema));
+      if (tool.parameters && !standardOf(tool.parameters)) checkKeywords(JSON.parse(entry.schema));
       return { ...loaded, permitted: true, entry };
     } catch (error) {
       problems.push(`${source.label}: ${name}: parameters: ${messageOf(error)}`);
@@ -54,8 +55,3 @@ export async function catalogue(
   failOn(problems);
   return described;
 }
-
-const describesObject = (schema: JsonSchema) =>
-  schema.type === undefined
-    ? ["properties", "anyOf", "oneOf", "allOf", "$ref"].some((key) => key in schema)
-    : schema.type === "object";

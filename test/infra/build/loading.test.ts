@@ -102,6 +102,15 @@ describe("what stops the build", () => {
     [one(toolSource(`${fields}, parameters: z.string()`)), /a: parameters: Expected the schema of an object/],
     [one(toolSource(`${fields}, parameters: { city: z.string() }`)), /z.object/],
     [one(toolSource(`${fields}, parameters: z.object({ at: z.date() })`)), /a: parameters: Date/],
+    [
+      one(toolSource(`${fields}, parameters: { n: parameter("N", { type: "int" }) }`)),
+      /At \/properties\/n: "int" is not a type/,
+    ],
+    [
+      one(toolSource(`${fields}, parameters: { n: parameter("N", { pattern: "(" }) }`)),
+      /a: parameters: Invalid regular/,
+    ],
+    [one(toolSource(`${fields}, parameters: { properties: { n: { $ref: "#/$defs/n" } } }`)), /refers to nothing/],
     [one(gated("{ aprovers: [] }")), /approval: Unknown key "aprovers"/],
     [one(gated('{ editable: ["amont"] }')), /approval.editable: "amont".*amount/],
     [

@@ -1,0 +1,29 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { createProject, toolSource } from "../../support/project.ts";
+
+const workerOf = (project) => readFileSync(project.path(".toolround/worker/index.js"), "utf8");
+
+test("a deployment holds nothing local: no stand-in model, secret or setting from .dev.vars", async () => {
+  using project = createProject({
+    ".dev.vars": "TOOLROUND_MODEL=offline/rules\nTOOLROUND_SECRET=local-secret\nANTHROPIC_API_KEY=local-key",
+  });
+  expect(await project.run(["build"])).toMatchObject({ code: 0, stderr: "" });
+  const { sources } = JSON.parse(readFileSync(project.path(".toolround/worker/index.js.map"), "utf8"));
+  const including = (pattern) => sources.filter((source) => pattern.test(source));
+  expect(including(/providers\/anthropic\/index/)).toHaveLength(1);
+  expect(including(/providers\/(offline|openai|bedrock|gemini)\/|@aws-sdk|\/infra\//)).toEqual([]);
+  expect(workerOf(project).match(/local-(secret|key)/)).toBeNull();
+});
+
+test("1,000 tool files build, and a second build leaves nothing of the first", async () => {
+  const files = Array.from({ length: 1000 }, (_, i) => [
+    `tools/tool_${i}.ts`,
+    toolSource(`description: "Tool ${i}.", execute: ({ n }: { n: number }) => "result ${i}:" + n`),
+  ]);
+  using project = createProject(Object.fromEntries(files));
+  expect((await project.run(["build"])).stdout).toContain("1000 tools");
+  expect(workerOf(project).includes("result 999:")).toBe(true);
+  await project.run(["build", "--tools", "tools/tool_1.ts"]);
+  expect(readdirSync(project.path(".toolround/worker")).filter((name) => name.endsWith(".bin"))).toHaveLength(1);
+});
