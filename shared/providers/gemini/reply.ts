@@ -35,7 +35,8 @@ export async function readReply(response: Response, io: ModelIo, key: string): P
 }
 
 function stopOf(finish: string): StopReason {
-  if (finish === "STOP") return "end";
+  // Google ends a call with STOP too, but servers that imitate it may not.
+  if (finish === "STOP" || finish === "FUNCTION_CALL") return "end";
   if (finish === "MAX_TOKENS" || finish === "CONTINUATION") return "length";
   if (refusals.test(finish)) return "refusal";
   const code = finish === "MISSING_THOUGHT_SIGNATURE" ? "stale_reasoning" : "bad_reply";

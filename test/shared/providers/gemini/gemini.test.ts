@@ -79,6 +79,7 @@ test.each([
   [{ promptFeedback: { blockReason: "OTHER" } }, { stop: "refusal" }],
   [finishing("RECITATION"), { stop: "refusal" }],
   [finishing("SPII"), { stop: "refusal" }],
+  [finishing("FUNCTION_CALL"), { stop: "end" }],
   [finishing("MALFORMED_FUNCTION_CALL"), { code: "bad_reply" }],
   [finishing("UNEXPECTED_TOOL_CALL"), { code: "bad_reply" }],
   [finishing("MISSING_THOUGHT_SIGNATURE"), { code: "stale_reasoning" }],
