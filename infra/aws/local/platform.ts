@@ -1,14 +1,11 @@
 import { dirname, join } from "node:path";
-import type { OutputFile } from "esbuild";
 import type { Email } from "../../../shared/runtime/platform.ts";
 import type { Variables } from "../../build/local-variables.ts";
-import { writeFiles } from "../../build/write-files.ts";
+import { type BuiltFile, writeFiles } from "../../build/write-files.ts";
 import { printable } from "../../cli/terminal.ts";
 import { lambdaFile } from "../bundle.ts";
 import { type LocalFunctions, startFunctions } from "./functions.ts";
 import { functionVariables, type LocalServices, startServices } from "./services.ts";
-
-type BundleFile = Pick<OutputFile, "path" | "contents">;
 
 const printEmail = ({ to, subject, text }: Email) => console.error(printable(`E-mail to ${to}: ${subject}\n${text}`));
 
@@ -18,7 +15,7 @@ export function localAws(port: number, stateFolder: string) {
   let functions: LocalFunctions | undefined;
   return {
     /** Starts serving the bundle, in place of the last one. */
-    async serve({ files, variables }: { files: BundleFile[]; variables: Variables }): Promise<void> {
+    async serve({ files, variables }: { files: BuiltFile[]; variables: Variables }): Promise<void> {
       services ??= await startServices(join(stateFolder, "aws"), printEmail);
       await functions?.kill();
       const bundle = dirname(files[0]?.path ?? "");
@@ -34,7 +31,7 @@ export function localAws(port: number, stateFolder: string) {
 }
 
 /** Stands in for a bundle whose build failed, so that requests fail at once. The next one's sweep finds what is due. */
-export function brokenLambda(folder: string): BundleFile[] {
+export function brokenLambda(folder: string): BuiltFile[] {
   const problem = {
     status: 503,
     code: "unavailable",

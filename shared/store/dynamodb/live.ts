@@ -6,8 +6,9 @@ import { commitsFrom } from "./commit-items.ts";
 import { expiresInHours, sortable } from "./schema.ts";
 import { concurrency, type Key, type Table } from "./table.ts";
 
-const quickPoll = 100;
-const slowPoll = 1000;
+const livePoll = 100;
+/** Quick enough for the first text of the next round, and a tenth of what the waiting function costs anyway. */
+const idlePoll = 200;
 const largestChunkBytes = 390_000;
 
 const partitionOf = (key: ConversationKey) => `live#${keyToText(key)}`;
@@ -31,9 +32,9 @@ export function liveData(table: Table) {
   };
 
   const watch: LogStore["watch"] = async (key, { position, live }, signal) => {
-    // It sleeps first, because the caller has only just read. A quick round then never polls at all.
-    for (let pause = quickPoll; ; pause = live ? quickPoll : Math.min(pause * 2, slowPoll)) {
-      if (await sleep(pause, false, { signal }).catch(() => true)) return [];
+    // It sleeps first, because the caller has only just read.
+    for (;;) {
+      if (await sleep(live ? livePoll : idlePoll, false, { signal }).catch(() => true)) return [];
       const [commits, found] = await Promise.all([commitsFrom(table, key, position, 1), live ? chunks(key, live) : []]);
       if (commits.length > 0 || found.length > 0) return found;
     }

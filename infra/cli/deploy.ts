@@ -1,0 +1,80 @@
+import { readFileSync } from "node:fs";
+import { parseEnv } from "node:util";
+import type { Secrets } from "../../functions/lambda/secrets-source.ts";
+import { settingVariables } from "../../shared/config/environment.ts";
+import type { Env } from "../../shared/runtime/identity.ts";
+import { toText } from "../../shared/util/bytes.ts";
+import { BuildError, failOn } from "../build/build-error.ts";
+import { localVariables } from "../build/local-variables.ts";
+import { resolvePath } from "../build/paths.ts";
+import { loadProject } from "../build/project.ts";
+import { type Command, UsageError } from "./command.ts";
+import { missingVariables } from "./deploy-needs.ts";
+import { platformFlag, platformOf } from "./platform-flag.ts";
+import { projectFlags, readProjectFlags } from "./project-flags.ts";
+import { warn } from "./terminal.ts";
+
+const awsFlags = {
+  stack: { value: "NAME", help: "On AWS, the stack's name (default: toolround- and the project's name)" },
+  "email-from": { value: "ADDRESS", help: "On AWS, an address that notifiers may send from" },
+  yes: { help: "On AWS, do not ask before changing permissions" },
+};
+
+export const command: Command = {
+  usage: "deploy",
+  flags: {
+    ...platformFlag,
+    secrets: { value: "FILE", help: "NAME=value lines to store as the deployment's secrets" },
+    "dry-run": { help: "Check and build, and contact no account" },
+    ...awsFlags,
+    ...projectFlags,
+  },
+  async run(args) {
+    const input = readProjectFlags(args);
+    const dryRun = args.has("dry-run");
+    const onAws = platformOf(args) === "aws";
+    const stray = Object.keys(awsFlags).find((flag) => !onAws && args.has(flag));
+    if (stray) throw new UsageError(`--${stray} needs --platform aws.`);
+    const file = args.value("secrets");
+    const secrets = file === undefined ? {} : readSecretsFile(resolvePath(input.cwd, file));
+    const target = onAws
+      ? (await import("./deploy-aws.ts")).awsTarget(input, args)
+      : (await import("./deploy-cloudflare.ts")).cloudflareTarget(input);
+
+    // The project is judged by the variables that the deployment will have, not by those of this machine.
+    const env: Env = {
+      ...(dryRun ? {} : await target.storedSecrets()),
+      ...secrets,
+      ...(await target.plainVariables()),
+    };
+    const leftBehind = Object.entries(localVariables(input)).filter(
+      ([name, value]) => settingVariables.has(name) && value !== env[name],
+    );
+    for (const [name] of leftBehind) warn(`${name} is set on this machine only. To deploy it, put it in the config.`);
+    const project = await loadProject({ ...input, env });
+    project.warnings.forEach(warn);
+
+    const { publicUrl, approvers = {} } = project.settings;
+    if (!publicUrl && Object.values(approvers).some(({ notify }) => notify)) {
+      warn("No approver can be notified until `publicUrl` is set. Set it to the deployment's URL, and deploy again.");
+    }
+
+    const missing = missingVariables(project.settings, env).map((name) => `  ${name}`);
+    if (missing.length > 0 && dryRun) warn(`A real deploy stops unless the account holds:\n${missing.join("\n")}`);
+    if (missing.length > 0 && !dryRun) {
+      const advice = "Put them in a file of NAME=value lines, and pass it with --secrets FILE.";
+      throw new BuildError(["Nothing was deployed, because these secrets are missing:", ...missing, advice].join("\n"));
+    }
+    return target.ship(project, { secrets, dryRun });
+  },
+};
+
+function readSecretsFile(path: string): Secrets {
+  const entries = Object.entries(parseEnv(toText(readFileSync(path))));
+  // A line that is no NAME=value may be part of a secret, so none is quoted.
+  if (entries.length === 0 || entries.some(([name]) => !/^\w+$/.test(name))) {
+    throw new BuildError(`${path} must hold NAME=value lines, in UTF-8.`);
+  }
+  failOn(entries.flatMap(([name, value]) => (value?.trim() ? [] : `${path}: ${name} has no value.`)));
+  return Object.fromEntries(entries) as Secrets;
+}

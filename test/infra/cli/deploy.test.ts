@@ -1,0 +1,180 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { serveJson } from "../../support/json-server.ts";
+import { checkout, configSource, createProject, toolSource } from "../../support/project.ts";
+
+/** An npm package whose program notes how it was called, and the secrets file that it was given. */
+const fakeProgram = (name, program) => ({
+  [`node_modules/${name}/package.json`]: JSON.stringify({ name, bin: { [program]: "fake.cjs" } }),
+  [`node_modules/${name}/fake.cjs`]: `const fs = require("node:fs");
+const args = process.argv.slice(2);
+const file = args[args.indexOf("--secrets-file") + 1];
+const secrets = args.includes("--secrets-file") ? JSON.parse(fs.readFileSync(file, "utf8")) : undefined;
+fs.appendFileSync("calls.jsonl", JSON.stringify({ args, secrets }) + "\\n");
+if (args[0] !== "secret") process.exit(Number(process.env.FAKE_EXIT ?? 0));
+if (process.env.FAKE_ERROR) console.error(process.env.FAKE_ERROR), process.exit(1);
+console.log(JSON.stringify(process.env.FAKE_STORED.split(",").map((name) => ({ name })), null, 2));`,
+});
+
+const wranglerToml = readFileSync(join(checkout, "wrangler.toml"), "utf8");
+const needed = ["TOOLROUND_API_KEY", "TOOLROUND_SECRET", "ANTHROPIC_API_KEY"];
+const secretsFile =
+  '\uFEFFTOOLROUND_API_KEY=key$HOME\r\nTOOLROUND_SECRET="link secret"\r\n# A note\r\nANTHROPIC_API_KEY=sk-private\r\n';
+const secrets = { TOOLROUND_API_KEY: "key$HOME", TOOLROUND_SECRET: "link secret", ANTHROPIC_API_KEY: "sk-private" };
+
+function shop(files = {}) {
+  const project = createProject({
+    "package.json": JSON.stringify({ name: "@acme/shop" }),
+    "wrangler.toml": wranglerToml,
+    "toolround.config.ts": configSource(`model: "anthropic/claude-sonnet-5-6"`),
+    "tools/refund.ts": toolSource(`description: "Refunds.", parameters: {}, execute: () => "refund code"`),
+    "tools/ping.ts": toolSource(`description: "Pings.", parameters: {}, execute: () => "ping code"`),
+    "secrets.env": secretsFile,
+    ...files,
+  });
+  onTestFinished(project.remove);
+  const read = (...path) => readFileSync(project.path(...path), "utf8");
+  return {
+    ...project,
+    read,
+    calls: () =>
+      existsSync(project.path("calls.jsonl")) ? read("calls.jsonl").trim().split("\n").map(JSON.parse) : [],
+    bundled: (folder) =>
+      readdirSync(project.path(".toolround", folder))
+        .filter((name) => /\.m?js$/.test(name))
+        .map((name) => read(".toolround", folder, name))
+        .join("\n"),
+  };
+}
+
+describe("to Cloudflare", () => {
+  const fake = fakeProgram("wrangler", "wrangler");
+
+  test("a first deploy hands wrangler the secrets exactly as written, and leaves no copy", async () => {
+    const project = shop(fake);
+    const { code, stderr } = await project.run(["deploy", "--secrets", "secrets.env"], {
+      env: { FAKE_ERROR: 'Worker "toolround" not found.' },
+    });
+    expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+    const [, deploy] = project.calls();
+    expect(deploy).toMatchObject({ args: expect.arrayContaining(["deploy"]), secrets });
+    expect(existsSync(deploy.args.at(-1))).toBe(false);
+  });
+
+  test("stored secrets are enough, and wrangler's failure is the command's", async () => {
+    const project = shop(fake);
+    expect((await project.run(["deploy"], { env: { FAKE_STORED: needed.join(), FAKE_EXIT: "7" } })).code).toBe(7);
+  });
+
+  test("it stops before wrangler, naming every missing secret, whatever this machine has", async () => {
+    const config = `import { defineConfig } from "toolround";
+const notify = Object.assign(() => {}, { variables: ["FINANCE_URL"] });
+export default defineConfig({ model: "openai/gpt-6-luna", fallbacks: ["gemini/gemini-3.8-flash"], publicUrl: "https://a.example", approvers: { finance: { notify } } });`;
+    const project = shop({
+      ...fake,
+      "toolround.config.ts": config,
+      ".dev.vars": "OPENAI_API_KEY=local\nTOOLROUND_TOOLS__APPROVAL=approve",
+    });
+    const { code, stderr } = await project.run(["deploy"], { env: { FAKE_STORED: "TOOLROUND_API_KEY" } });
+    expect(code).toBe(1);
+    expect(stderr.match(/^ {2}\w+$/gm).map((name) => name.trim())).toEqual([
+      "TOOLROUND_SECRET",
+      "FINANCE_URL",
+      "OPENAI_API_KEY",
+      "GEMINI_API_KEY",
+    ]);
+    expect(stderr).toContain("TOOLROUND_TOOLS__APPROVAL is set on this machine only");
+    expect(project.calls().map(({ args }) => args[0])).toEqual(["secret"]);
+  });
+
+  test("an account that cannot be asked stops it", async () => {
+    const project = shop(fake);
+    const { code, stderr } = await project.run(["deploy", "--secrets", "secrets.env"], {
+      env: { FAKE_ERROR: "Not logged in." },
+    });
+    expect([code, project.calls().length]).toEqual([1, 1]);
+    expect(stderr).toContain("Not logged in.");
+  });
+
+  test("a dry run through the real wrangler keeps the flags, and has none of AWS's code", async () => {
+    const command = JSON.stringify(`"${process.execPath}" "${join(checkout, "infra/cli/main.ts")}" build`);
+    const project = shop({
+      "wrangler.toml": wranglerToml.replace(/^command = .*/m, `command = ${command}`).replace(/^watch_dir.*/m, ""),
+    });
+    const { code, stdout, stderr } = await project.run(["deploy", "--dry-run", "--rejected-tools", "refund"]);
+    expect(code, stderr).toBe(0);
+    expect(stdout).toContain("--dry-run: exiting now");
+    expect(stderr).toContain("TOOLROUND_SECRET");
+    expect(project.bundled("worker")).toContain("ping code");
+    expect(project.bundled("worker")).not.toMatch(/refund code|DynamoDB|awslambda/);
+  });
+});
+
+describe("to AWS", () => {
+  const fake = fakeProgram("aws-cdk", "cdk");
+
+  async function fakeSsm() {
+    const stored = {};
+    const operations = [];
+    const server = await serveJson(({ headers, body }, response) => {
+      operations.push(headers["x-amz-target"]);
+      if (body.Name) stored[body.Name] = body;
+      response.end(JSON.stringify({ Parameters: Object.values(stored) }));
+    });
+    onTestFinished(server.close);
+    return { stored, operations, env: { AWS_ENDPOINT_URL: server.url } };
+  }
+
+  test("it stores the secrets in SSM, keeps them out of the stack, and hands over to the CDK", async () => {
+    const [project, { stored, env }] = [shop(fake), await fakeSsm()];
+    const refused = await project.run(["deploy", "--platform", "aws"], { env });
+    expect([refused.code, project.calls()]).toEqual([1, []]);
+
+    const { code, stderr } = await project.run(["deploy", "--platform", "aws", "--secrets", "secrets.env"], { env });
+    expect(code, stderr).toBe(0);
+    for (const [name, Value] of Object.entries(secrets)) {
+      expect(stored[`/toolround/toolround-acme-shop/${name}`]).toMatchObject({ Value, Type: "SecureString" });
+    }
+    expect(project.calls()).toEqual([{ args: ["deploy", "--app", project.path(".toolround/cdk.out")] }]);
+    expect(
+      project.read(".toolround/cdk.out/toolround-acme-shop.template.json") + project.bundled("lambda"),
+    ).not.toContain("sk-private");
+  });
+
+  test("a dry run asks nobody, grants the configured Bedrock model, and has none of Cloudflare's code", async () => {
+    const project = shop({
+      ...fake,
+      "toolround.config.ts": configSource(`model: "bedrock/us.anthropic.claude-sonnet-5-5"`),
+    });
+    const { operations, env } = await fakeSsm();
+    const { code, stderr } = await project.run(["deploy", "--platform", "aws", "--dry-run", "--stack", "Shop"], {
+      env,
+    });
+    expect([code, operations, project.calls()], stderr).toEqual([0, [], []]);
+    expect(stderr).not.toContain("AWS_ACCESS_KEY_ID");
+    expect(project.read(".toolround/cdk.out/Shop.template.json")).toContain(
+      "inference-profile/us.anthropic.claude-sonnet-5-5",
+    );
+    expect(project.bundled("lambda")).toContain("DynamoDB");
+    expect(project.bundled("lambda")).not.toMatch(/setAlarm|DurableObject/);
+  });
+});
+
+test.each([
+  [["--platform", "azure"], "--platform must be cloudflare or aws"],
+  [["--stack", "shop"], "--stack needs --platform aws"],
+  [["--platform", "aws", "--stack", "my shop"], "--stack must start with a letter"],
+  [["--secrets", "absent.env"], "absent.env"],
+  [["--secrets", "blank.env"], "TOOLROUND_SECRET has no value"],
+  [["--secrets", "secrets.json"], "must hold NAME=value lines"],
+])("%j is refused", async (args, message) => {
+  const project = shop({
+    "blank.env": "TOOLROUND_SECRET=\n",
+    "secrets.json": '{ "TOOLROUND_SECRET": "sk-private==" }',
+  });
+  const { code, stderr } = await project.run(["deploy", "--dry-run", ...args]);
+  expect(code).not.toBe(0);
+  expect(stderr).toContain(message);
+  expect(stderr).not.toContain("sk-private");
+});
