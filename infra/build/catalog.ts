@@ -15,8 +15,9 @@ export interface ProjectTool extends LoadedTool {
   permitted: boolean;
 }
 
-/** The source text of a function that takes nothing. Its `length` would not do: that is 0 for `({ a } = {})` too. */
-const takesNothing = /^[\w\s$*]*\(\s*\)/;
+/** Read from its text, since `length` is 0 for `({ a } = {})` too. A bound or forwarding function shows nothing. */
+const takesNothing = (source: string) =>
+  /^[\w\s$*]*\(\s*\)/.test(source) && !/\[native code\]|\barguments\b/.test(source);
 
 /** Gives each tool its JSON Schema and its entry in the catalogue. */
 export async function catalogue(
@@ -26,7 +27,7 @@ export async function catalogue(
 ): Promise<ProjectTool[]> {
   const permits = permittedBy(settings.tools);
   const undeclared = tools.filter(
-    ({ tool, name }) => permits(name) && tool.parameters === undefined && !takesNothing.test(String(tool.execute)),
+    ({ tool, name }) => permits(name) && tool.parameters === undefined && !takesNothing(String(tool.execute)),
   );
   const inferred =
     undeclared.length > 0 ? (await import("./infer/signatures.ts")).inferSchemas(context, undeclared) : undefined;

@@ -8,6 +8,7 @@ import type { Arguments, Command } from "./command.ts";
 import { openProject } from "./open-project.ts";
 import { platformFlag, platformOf } from "./platform-flag.ts";
 import { platforms } from "./platforms.ts";
+import { usualPort } from "./port.ts";
 import { projectFlags, readProjectFlags } from "./project-flags.ts";
 import { printError } from "./terminal.ts";
 
@@ -49,7 +50,11 @@ async function forWranglerDev(args: Arguments, folder: string): Promise<BuiltFil
   // Wrangler gives the Worker `.dev.vars` and nothing of the shell's.
   makeLocalSecrets(readProjectFlags(args), {});
   try {
-    return await bundleWorker(await openProject(args), folder, { local: true });
+    // Wrangler does not tell its build the port.
+    return await bundleWorker(await openProject(args), folder, {
+      local: true,
+      publicUrl: `http://localhost:${usualPort}`,
+    });
   } catch (error) {
     // After a build that exits with an error, wrangler holds every request open.
     printError(error);

@@ -1,16 +1,17 @@
 import { rmSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { wranglerConfigOf } from "../build/cloudflare/wrangler-config.ts";
 import { devVarsFile, localVariables, makeLocalSecrets } from "../build/local-variables.ts";
-import { configNames, type Location } from "../build/location.ts";
-import { resolvePath, shownFrom } from "../build/paths.ts";
+import { configNames } from "../build/location.ts";
+import { shownFrom } from "../build/paths.ts";
 import { watchInputs } from "../build/watch.ts";
-import type { Arguments, Command } from "./command.ts";
+import type { Command } from "./command.ts";
 import { openProject } from "./open-project.ts";
 import { platformFlag, platformOf } from "./platform-flag.ts";
 import { platforms } from "./platforms.ts";
 import { choosePort, usualPort } from "./port.ts";
 import { projectFlags, readProjectFlags } from "./project-flags.ts";
+import { claimStateFolder } from "./state-folder.ts";
 import { printError } from "./terminal.ts";
 import { welcome } from "./welcome.ts";
 
@@ -28,7 +29,7 @@ export const command: Command = {
     const port = await choosePort(args.value("port"));
     const url = `http://127.0.0.1:${port}`;
     const folder = join(location.root, ".toolround", `dev-${port}`);
-    const runtime = await platform.local(port, stateFolder(location, args));
+    const runtime = await platform.local(port, await claimStateFolder(location, port, args.value("state")));
     const secrets = makeLocalSecrets(location).join(" and ");
     if (secrets) console.log(`Saved a new ${secrets} in ${shownFrom(location.cwd, devVarsFile(location))}.`);
 
@@ -58,11 +59,3 @@ export const command: Command = {
     return watcher.run();
   },
 };
-
-/** Two servers cannot share a state folder, so a config with another name gets its own. */
-function stateFolder({ cwd, root, configFile }: Location, args: Arguments): string {
-  const given = args.value("state");
-  if (given) return resolvePath(cwd, given);
-  const name = basename(configFile ?? "");
-  return join(root, ".toolround", !name || configNames.includes(name) ? "state" : `state-${name}`);
-}

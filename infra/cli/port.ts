@@ -14,6 +14,8 @@ export async function choosePort(given: string | undefined): Promise<number> {
   });
 }
 
+export const isFree = (port: number): Promise<boolean> => tryPort(port).then(Boolean, () => false);
+
 async function tryPort(wanted: number): Promise<number> {
   const server = createServer().listen(wanted, "127.0.0.1");
   await once(server, "listening");

@@ -106,8 +106,8 @@ function schemaOfSignature(checker: ts.TypeChecker, signature: ts.Signature): Js
   const [first] = signature.getParameters();
   const declared = first?.valueDeclaration;
   if (!first || !declared || !ts.isParameter(declared)) return { type: "object", properties: {} };
-  const given = checker.getTypeOfSymbol(first);
-  const isVague = given.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown);
+  const given = signature.getTypeParameterAtPosition(0);
+  const isVague = given.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.VoidLike | ts.TypeFlags.Never);
   // The type that the compiler makes up for a bare pattern has no symbol, unless a default of `{}` lends it one.
   const isTyped =
     declared.type ??

@@ -83,6 +83,17 @@ const cases = {
     tool("execute: run", "function run({ n }: { n: number }) { return n }"),
     object({ n: number }, ["n"]),
   ],
+  "bound.ts": [
+    tool("execute: run.bind(null)", "function run({ n }: { n: number }) { return n }"),
+    object({ n: number }, ["n"]),
+  ],
+  "wrapped.ts": [
+    tool(
+      "execute: logged(({ n }: { n: number }) => n)",
+      "const logged = <A extends unknown[]>(run: (...all: A) => unknown) => (...all: A) => run(...all);",
+    ),
+    object({ n: number }, ["n"]),
+  ],
   "factory.ts": [
     `${imports}const make = <T>(description: string) => defineTool({ description, execute: (args: { value: T }) => args });
      export default make<boolean>("Made.");`,

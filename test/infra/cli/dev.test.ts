@@ -75,6 +75,7 @@ test("a first run makes its secrets, prints a request that works, and leaves not
   await server.restart();
   expect(readFileSync(server.project.path(".dev.vars"), "utf8")).toBe(saved);
   expect((await server.project.run(["dev", "--port", new URL(url).port])).stderr).toContain("cannot be used");
+  expect((await server.project.run(["dev", "--port", "0", "--state", ".state"])).stderr).toContain("another --state");
   expect(await server.stop()).toBe(0);
   await expect(fetch(url)).rejects.toThrow();
 });
