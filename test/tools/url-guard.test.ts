@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { sendTo } from "../../tools/lib/web/send-to.ts";
 import { webFetch } from "../../tools/optional/web_fetch.ts";
 import { runTool } from "./support/run-tool.ts";
@@ -94,4 +94,22 @@ test("on Node, a request goes to the address that it is given, with no second lo
     ["a=1", "b=2"],
     `${host} hello`,
   ]);
+});
+
+test("by default, both address families are looked up, and the platform follows no redirect itself", async () => {
+  const zone = { "site.test A": PUBLIC, "mixed.test A": PUBLIC, "mixed.test AAAA": "fd00::1" };
+  const sent = [];
+  vi.stubGlobal("navigator", { userAgent: "Cloudflare-Workers" });
+  vi.stubGlobal("fetch", async ({ host, searchParams }, init) => {
+    const data = zone[`${searchParams.get("name")} ${searchParams.get("type")}`];
+    if (host === "cloudflare-dns.com")
+      return Response.json({ Status: 0, Answer: data && [{ type: data === PUBLIC ? 1 : 28, data }] });
+    sent.push([host, init.redirect]);
+    return redirect("https://mixed.test/");
+  });
+  onTestFinished(() => void vi.unstubAllGlobals());
+  await expect(runTool(webFetch(), { url: "https://site.test/" })).rejects.toThrow(
+    "mixed.test is not on the public internet",
+  );
+  expect(sent).toEqual([["site.test", "manual"]]);
 });

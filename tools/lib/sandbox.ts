@@ -1,3 +1,4 @@
+/// <reference path="./wasm.d.ts" />
 import variant from "@jitl/quickjs-wasmfile-release-sync";
 import wasmModule from "@jitl/quickjs-wasmfile-release-sync/wasm";
 import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSSyncVariant } from "quickjs-emscripten-core";
@@ -60,7 +61,7 @@ export async function runSandboxed(code: string): Promise<{ result?: unknown; er
     const outcome = vm.callFunction(finish, vm.undefined, vm.evalCode(code, "code.js", ALLOW_AWAIT).unwrap()).unwrap();
     while (runtime.hasPendingJob() && !spent()) runtime.executePendingJobs(100);
     const state = vm.getPromiseState(outcome);
-    if (state.type === "pending") throw new Error("The code waits for a promise that never settles.");
+    if (state.type === "pending" || spent()) throw new Error("The code waits for a promise that never settles.");
     const json = vm.getString(vm.unwrapResult(state));
     return { result: JSON.parse(json).result, output };
   } catch (error) {

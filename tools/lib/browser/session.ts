@@ -10,6 +10,7 @@ type Session = { conversation: string; browserId: string | null; browserContextI
 
 const STATE = "browser-sessions";
 const SESSIONS_PER_USER = 5;
+const PATIENCE_MILLISECONDS = 10_000;
 
 const queues = new Map<string, Promise<unknown>>();
 
@@ -49,7 +50,9 @@ async function lend<Result>(context: ToolContext, options: Options, use: (tab: T
     const { targetInfos } = await cdp.send("Target.getTargets");
     const alive = targetInfos.some(({ targetId }) => targetId === kept?.targetId) ? kept : undefined;
     if (!alive && !options.start) throw gone;
-    const session = alive ?? (await startSession(cdp, browserId));
+    const stuck = alive && options.start && !(await responds(cdp, alive.targetId));
+    if (stuck) await cdp.send("Target.disposeBrowserContext", { browserContextId: alive.browserContextId });
+    const session = alive && !stuck ? alive : await startSession(cdp, browserId);
     await remember(cdp, context, session);
     const popups = targetInfos.filter(
       ({ browserContextId, openerId }) => openerId && browserContextId === session.browserContextId,
@@ -58,12 +61,23 @@ async function lend<Result>(context: ToolContext, options: Options, use: (tab: T
 
     const web = publicWeb({ ...context, signal }, options.network);
     const tab = await attach(cdp, session.targetId, web, options.acceptDialogs ?? false);
-    // Between calls the page has no network, and nobody to answer its dialogs.
-    return await use(tab).finally(() => tab.send("Page.setWebLifecycleState", { state: "frozen" }).catch(() => {}));
+    return await use(tab).finally(() => tab.freeze().catch(() => {}));
   } finally {
     cdp.close();
     done.abort();
   }
+}
+
+/** A page in an endless loop would otherwise hold its conversation's browser for good. */
+async function responds(cdp: Cdp, targetId: string): Promise<boolean> {
+  const { sessionId } = await cdp.send("Target.attachToTarget", { targetId, flatten: true });
+  const { promise, resolve } = Promise.withResolvers<boolean>();
+  const timer = setTimeout(resolve, PATIENCE_MILLISECONDS, false);
+  cdp.send("Runtime.evaluate", { expression: "0" }, sessionId).then(
+    () => resolve(true),
+    () => resolve(false),
+  );
+  return promise.finally(() => clearTimeout(timer));
 }
 
 async function startSession(cdp: Cdp, browserId: string | undefined) {

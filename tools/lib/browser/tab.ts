@@ -71,6 +71,11 @@ export async function attach(cdp: Cdp, targetId: string, web: PublicWeb, acceptD
       const [now, wanted] = [new URL(await address()), URL.parse(url)];
       if (now.href !== wanted?.href) throw new Error(`Nothing was done: the browser is at ${now.href}, not at ${url}.`);
     },
+    /** Between calls the page has no network, and nobody to answer its dialogs. Only a page without focus freezes. */
+    async freeze() {
+      await send("Emulation.setFocusEmulationEnabled", { enabled: false });
+      await send("Page.setWebLifecycleState", { state: "frozen" });
+    },
     async screenshot() {
       const { data } = await send("Page.captureScreenshot", { format: "jpeg", quality: 80 });
       return Buffer.from(data, "base64");
