@@ -42,6 +42,12 @@ const persona = setOf(`
   program real robot spare think time type work year
 `);
 
+/** What a follow-up says to vary the last request, or to ask about its answer. */
+const variations = setOf(`
+  ago day earlier explain friday hour last later mean minute monday month previous rest saturday second shorter sunday
+  third thursday tonight tuesday wednesday week year yesterday
+`);
+
 /** Whether the word can tell one tool from another at all. */
 export const carriesMeaning = (word: string): boolean =>
   (word.length > 1 || word.charCodeAt(0) >= 0x3400) && !grammar.has(word);
@@ -53,4 +59,5 @@ const listedIn = (list: ReadonlySet<string>) => (word: string, stem: string) =>
 /** Words that fit a request for any tool. */
 export const isFiller = listedIn(filler);
 export const isPleasantry = listedIn(pleasantries);
+export const isVariation = listedIn(variations);
 export const isPersona = listedIn(persona);

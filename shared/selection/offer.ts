@@ -3,6 +3,7 @@ import { finderName, finderSpec } from "./find-tools.ts";
 import { openIndex } from "./index-format.ts";
 import { toolNamed } from "./named-tools.ts";
 import type { Catalog, Offer, OfferRequest } from "./offer-types.ts";
+import { readQuery } from "./query.ts";
 import { search } from "./search.ts";
 import { firstUsable } from "./usable.ts";
 
@@ -27,7 +28,8 @@ export async function chooseOffer(catalog: Catalog, request: OfferRequest): Prom
   const mayFind = settings.findTools !== false;
   const room = maxTools - Number(mayFind);
   const cap = settings.autoFilter === false ? room : Math.min(mostOffered, room);
-  const fitting = text.trim() ? await search(catalog, text) : [];
+  const toolsInPlay = kept.some((tool) => !tool.always);
+  const fitting = text.trim() ? await search(catalog, text, readQuery(text, { toolsInPlay })) : [];
   const always = app.tools.filter((tool) => tool.always);
   const picked = await firstUsable(catalog, [...byName(required), ...always, ...fitting], cap);
 

@@ -67,8 +67,6 @@ function liftFamilies(index: DataView, tools: readonly CatalogTool[], { byTool }
 /** The clearer the request and the lower the place, the closer to the best a tool must come. */
 function worthOffering(matches: Match[], clarity: number, query: Query): number {
   const neededAtTenth = 0.65 * clarity * (matches[0]?.score ?? 0);
-  const end = matches.findIndex(({ score }, place) => score < neededAtTenth * ((place + 1) / 10) ** 0.45);
-  // A few words cannot ask for many tools, however many tools have them.
-  const words = query.clauses.flatMap(({ terms }) => terms.filter((term) => term.weight === 1)).length;
-  return Math.min(end < 0 ? matches.length : end, Math.floor(4 + 2.5 * words));
+  const end = matches.findIndex(({ score }, place) => score < neededAtTenth * ((place + 1) / 10) ** 0.5);
+  return Math.min(end < 0 ? matches.length : end, query.mostTools);
 }

@@ -7,7 +7,7 @@ export interface Scores {
   byTool: Float32Array;
   /** The positions whose score is above 0. */
   scored: number[];
-  /** How much of the message the best tool accounts for, from 0 to 1. */
+  /** Grows with the share of the message that the best tool accounts for, and with its strength. Mostly below 1. */
   clarity: number;
   /** The weight of the signs that the message is more than small talk. */
   substance: number;
@@ -17,6 +17,7 @@ export interface Scores {
 const damping = 0.5;
 /** The weight of what a message may mean without saying it. It keeps a word or two from counting as clear. */
 const unsaid = 2;
+const strongMatch = 3;
 
 /**
  * Scores a tool half by the clause that it fits best and half by the whole message, each against the best permitted
@@ -57,7 +58,7 @@ export function scoreTools(index: DataView, query: Query, count: number, permitt
 
   const best = highest(inMessage, scored, permitted);
   for (const tool of scored) byTool[tool] = (byTool[tool] ?? 0) + (inMessage[tool] ?? 0) / 2 / (best + damping);
-  return { byTool, scored, clarity: best / attainable, substance };
+  return { byTool, scored, clarity: (best / attainable) * Math.sqrt(best / strongMatch), substance };
 }
 
 function highest(scores: Float32Array, tools: number[], permitted: (tool: number) => boolean): number {

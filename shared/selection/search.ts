@@ -5,14 +5,14 @@ import { within } from "../util/within.ts";
 import { openIndex } from "./index-format.ts";
 import { namedTools } from "./named-tools.ts";
 import type { Catalog } from "./offer-types.ts";
-import { readQuery } from "./query.ts";
+import type { Query } from "./query.ts";
 import { rankTools } from "./rank.ts";
 import type { Match, Ranker } from "./ranker.ts";
 
 const rankerTime = 5000;
 
 /** The tools that the text names, then those that fit it, best first. Some may not be usable. */
-export async function search(catalog: Catalog, text: string, query = readQuery(text)): Promise<CatalogTool[]> {
+export async function search(catalog: Catalog, text: string, query: Query): Promise<CatalogTool[]> {
   const { app, settings } = catalog;
   const index = openIndex(await app.index());
   const matches = rankTools(index, app.tools, query, (tool) => catalog.permitted(tool));

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { listedCatalog } from "../../../infra/search-index/listed-catalog.ts";
 import { findTools } from "../../../shared/selection/find-tools.ts";
+import { workplaceSet } from "../../bench/filter/sets.ts";
 import { listed, namesOf, numbered, offerFor, shop } from "./shop.ts";
 
 /** A catalogue in which the named tools are not available. `asked` collects those that were asked. */
@@ -27,6 +28,21 @@ test("tools in play keep their order, and new ones follow", async () => {
   const { tools, picked } = await offerFor(await listedCatalog(shop), "weather?", { inPlay });
   expect(namesOf(tools)).toEqual(["track_shipment", "apply_coupon", "get_weather"]);
   expect(picked).toEqual(["get_weather"]);
+});
+
+test("a follow-up adds only its best few tools", async () => {
+  const catalog = await listedCatalog(workplaceSet().tools);
+  const text = "And email that to Bob";
+  const { picked } = await offerFor(catalog, text, { inPlay: new Map([["weather_get_forecast", 1]]) });
+  expect(picked).toHaveLength(3);
+  expect(picked).toContain("gmail_send_email");
+  expect((await offerFor(catalog, text)).picked.length).toBeGreaterThan(3);
+});
+
+test("a follow-up that only varies the request adds nothing", async () => {
+  const inPlay = new Map([["weather_get_forecast", 1]]);
+  const { tools } = await offerFor(await listedCatalog(workplaceSet().tools), "And last week?", { inPlay });
+  expect(namesOf(tools)).toEqual(["weather_get_forecast"]);
 });
 
 test("what is rejected, unavailable or gone is offered by no route", async () => {
