@@ -46,24 +46,18 @@ export function renderRequest(request: ModelRequest): string {
     ...settings,
     system: texts.length > 0 ? [...texts, ...(planned?.prefix ? [cachePoint()] : [])] : undefined,
   };
-  const tools = toolsJson(request, breakpoints, texts.length === 0);
+  const tools = toolsJson(request, breakpoints);
   return objectJson(deepMerge(fields, extra), {
     toolConfig: tools && objectJson({ toolChoice, ...(isRecord(ownTools) && ownTools) }, { tools }),
     messages: messagesJson(entries, family, suffix),
   });
 }
 
-function toolsJson({ tools, entries }: ModelRequest, breakpoints: Breakpoints | undefined, endsPrefix: boolean) {
-  if (tools.length === 0)
-    return entries.some(({ role }) => role === "results") ? `[${toolJson(placeholder)}]` : undefined;
-  const marked = (tool: ToolSpec) =>
-    breakpoints?.tools.has(tool) || (endsPrefix && breakpoints?.prefix && tool === tools.at(-1));
-  return arrayJson(
-    tools.flatMap((tool) => [
-      toolJson(tool),
-      marked(tool) ? JSON.stringify(cachePoint(breakpoints?.tools.has(tool) && markOf(tool))) : "",
-    ]),
-  );
+function toolsJson({ tools, entries }: ModelRequest, breakpoints: Breakpoints | undefined): string | undefined {
+  const offered = tools.length === 0 && entries.some(({ role }) => role === "results") ? [placeholder] : tools;
+  if (offered.length === 0) return undefined;
+  const markJson = (tool: ToolSpec) => (breakpoints?.tools.has(tool) ? JSON.stringify(cachePoint(markOf(tool))) : "");
+  return arrayJson(offered.flatMap((tool) => [toolJson(tool), markJson(tool)]));
 }
 
 function forcedChoice({ toolChoice }: ModelRequest) {

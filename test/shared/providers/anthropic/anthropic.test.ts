@@ -93,6 +93,11 @@ test("the user's own automatic cache mark sets the lifetime of ours", async () =
   expect(sent().body).toMatchObject({ cache_control, system: [{ cache_control }] });
 });
 
+test("without instructions, the last tool ends the prefix that conversations share", async () => {
+  await answered(message(), { tools: [spec("a"), spec("b")] });
+  expect(sent().body.tools.map((tool) => tool.cache_control)).toEqual([undefined, { type: "ephemeral" }]);
+});
+
 test("an output schema is enforced where the API can", async () => {
   const output = { type: "object", properties: { n: { type: "number" } } };
   const cited = exchange({ parts: [{ type: "sources", sources: [{ source: "s", title: "t", text: "x" }] }] });

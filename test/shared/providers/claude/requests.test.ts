@@ -71,7 +71,6 @@ describe.each(hosts)("Claude on $name", ({ provider, standIn }) => {
 
   test.each([
     ["the instructions and the history", { instructions: "Help." }, 2],
-    ["the tools, when there are no instructions", {}, 2],
     ["nothing when switched off", { instructions: "Help.", options: { cache: false } }, 0],
     ["only the user's mark when switched off", { tools: [marked("a")], options: { cache: false } }, 1],
     [
@@ -80,10 +79,14 @@ describe.each(hosts)("Claude on $name", ({ provider, standIn }) => {
       4,
     ],
     ["within the limit when every tool is marked", { tools: [..."abcdefgh"].map((name) => marked(name)) }, 4],
-    ["in a legal order of lifetimes", { tools: [marked("a"), marked("b", "1h"), marked("c")] }, 3],
+    [
+      "in a legal order of lifetimes",
+      { tools: [marked("a"), marked("b", "1h"), marked("c")], instructions: "Help." },
+      4,
+    ],
     [
       "the last request's end, when many results have pushed it out of reach",
-      { entries: [user("Go"), ...exchange(...Array(12).fill({ parts: [text("ok")] }))] },
+      { entries: [user("Go"), ...exchange(...Array(12).fill({ parts: [text("ok")] }))], instructions: "Help." },
       3,
     ],
   ])("caches %s", async (_, request, marks) => {
