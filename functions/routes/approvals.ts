@@ -1,6 +1,6 @@
 import { Hono } from "hono/tiny";
 import * as z from "zod/mini";
-import { decide, openApproval, settleCall } from "../../shared/approval/decide.ts";
+import { decide, longestRemark, openApproval, settleCall } from "../../shared/approval/decide.ts";
 import { approvalStatus } from "../../shared/approval/decision.ts";
 import { viewApproval } from "../../shared/approval/view.ts";
 import { listConversations } from "../../shared/conversation/listing.ts";
@@ -12,7 +12,7 @@ import type { Api } from "../http/context.ts";
 import { check, pageParameters, readJson } from "../http/input.ts";
 
 const fields = z.optional(z.record(z.string(), z.custom<JsonObject[string]>()));
-const remark = z.optional(z.string().check(z.maxLength(2000)));
+const remark = z.optional(z.string().check(z.maxLength(longestRemark)));
 
 export const decisionBody = z.strictObject({
   decision: z.enum(["approve", "deny"]),

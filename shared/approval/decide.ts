@@ -8,6 +8,7 @@ import { validateArguments, validateValue } from "../tool/arguments.ts";
 import { type JsonObject, own, sameJson, withDefaults } from "../util/json.ts";
 import { Problem } from "../util/problem.ts";
 import { approvalStatus, decisionEvents } from "./decision.ts";
+import { readToken } from "./link.ts";
 import { parseReference } from "./reference.ts";
 import { viewApproval } from "./view.ts";
 
@@ -24,6 +25,9 @@ export interface Verdict {
   reason?: string;
 }
 
+/** Of a reason or a note, in characters. */
+export const longestRemark = 2000;
+
 const noSuchApproval = () => new Problem("not_found", "There is no such approval.");
 
 /** To an end user, another's approval looks like one that does not exist. */
@@ -38,6 +42,17 @@ export async function openApproval(
   const approval = log.conversation.history.approvals.get(target.id);
   if (!approval) throw noSuchApproval();
   return { log, approval };
+}
+
+/** The approval behind a link. Taking an approver out of the config ends their links. */
+export async function openLink(
+  runtime: Runtime,
+  token: string,
+): Promise<{ log: Log; approval: Approval; approver: string | undefined }> {
+  const grant = await readToken(runtime.env, token);
+  if (!grant || (grant.approver !== undefined && !own(runtime.settings.approvers, grant.approver)))
+    throw noSuchApproval();
+  return { ...(await openApproval(runtime, grant.reference)), approver: grant.approver };
 }
 
 /** Records the first decision. A later one is refused with the approval as it stands. */

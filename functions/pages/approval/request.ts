@@ -1,0 +1,24 @@
+import { html } from "hono/html";
+import { describeCaller, describeTime } from "../../../shared/approval/wording.ts";
+import type { Approval } from "../../../shared/conversation/history.ts";
+import type { Html } from "./layout.ts";
+import { showText } from "./values.ts";
+
+// What both an open and a closed approval say of the request.
+
+export const fact = (label: string, content: Html, detail?: Html): Html =>
+  html`<div><dt>${label}</dt><dd>${content}${detail && html`<small>${detail}</small>`}</dd></div>`;
+
+export const showTime = (time: number): Html =>
+  html`<time datetime="${new Date(time).toISOString()}">${describeTime(time)}</time>`;
+
+export const askedBy = ({ call, requestedAt }: Approval): Html =>
+  fact("Requested by", showText(describeCaller(call.message.sent.caller)), showTime(requestedAt));
+
+export function heading({ call, description, question }: Approval): Html {
+  const tool = html`<code>${call.part.name}</code>`;
+  return html`<h1>${question ? html`A question from ${tool}` : tool}</h1><p class="lead">${showText(description)}</p>`;
+}
+
+export const section = (title: string, rows: Html[]): Html =>
+  html`<section><h2>${title}</h2>${rows.length > 0 ? html`<dl class="rows">${rows}</dl>` : html`<p class="hint">None.</p>`}</section>`;
