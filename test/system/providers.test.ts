@@ -3,9 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startDevServer } from "../support/dev-server.ts";
 import { configSource, toolSource } from "../support/project.ts";
 import { anthropic } from "../support/stand-ins/anthropic.ts";
-import { bedrock } from "../support/stand-ins/bedrock.ts";
 import { apis } from "../support/stand-ins/index.ts";
-import { openai } from "../support/stand-ins/openai.ts";
 import { startStandIn } from "../support/stand-ins/stand-in.ts";
 
 const standIns = await Promise.all(apis.map(startStandIn));
@@ -62,7 +60,6 @@ test.each(apis)("a refusal by $name is understood inside workerd", async (api) =
 });
 
 describe("against aimock, which others wrote", () => {
-  const mocked = [anthropic, openai, bedrock];
   const mock = new LLMock({ host: "127.0.0.1", port: 0 });
 
   beforeAll(async () => {
@@ -70,11 +67,11 @@ describe("against aimock, which others wrote", () => {
     mock.on({ predicate: sawResult }, { content: "It is sunny." });
     mock.onMessage("weather", { toolCalls: [weatherCall] });
     const url = await mock.start();
-    await server.restart({ env: envOf(mocked.map((api) => [api, url])) });
+    await server.restart({ env: envOf(apis.map((api) => [api, url])) });
   });
   afterAll(() => mock.stop());
 
-  test.each(inBothModes(mocked))("$api.name completes a tool turn (streamed: $stream)", async ({ api, stream }) => {
+  test.each(inBothModes(apis))("$api.name completes a tool turn (streamed: $stream)", async ({ api, stream }) => {
     const { status, text, error } = await ask(api, stream);
     expect({ status, text, error }).toEqual({ status: "idle", text: "It is sunny." });
   });
