@@ -59,7 +59,8 @@ export async function runSandboxed(code: string): Promise<{ result?: unknown; er
   try {
     const finish = vm.callFunction(vm.evalCode(PRELUDE).unwrap(), vm.undefined, print).unwrap();
     const outcome = vm.callFunction(finish, vm.undefined, vm.evalCode(code, "code.js", ALLOW_AWAIT).unwrap()).unwrap();
-    while (runtime.hasPendingJob() && !spent()) runtime.executePendingJobs(100);
+    // A promise job costs about as much as a hundred jumps.
+    for (; runtime.hasPendingJob() && !spent(); checks++) runtime.executePendingJobs(100);
     const state = vm.getPromiseState(outcome);
     if (state.type === "pending" || spent()) throw new Error("The code waits for a promise that never settles.");
     const json = vm.getString(vm.unwrapResult(state));
