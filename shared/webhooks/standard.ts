@@ -1,22 +1,26 @@
 import { fromBase64, toBase64, toBytes } from "../util/bytes.ts";
 import { hmacSha256 } from "../util/crypto.ts";
+import { Problem } from "../util/problem.ts";
+import { prefixed } from "./signature.ts";
 
 // The Standard Webhooks format: https://www.standardwebhooks.com
 
 /** One entry of `webhook-signature`. `timestamp` is in seconds. */
 export async function signStandard(
   secret: string,
-  { id, timestamp, body }: { id: string; timestamp: string; body: string | Uint8Array<ArrayBuffer> },
+  { id, timestamp, body }: { id: string; timestamp: string; body: Uint8Array },
 ): Promise<string> {
-  const content = new Uint8Array(await new Blob([`${id}.${timestamp}.`, body]).arrayBuffer());
-  return `v1,${toBase64(await hmacSha256(keyOf(secret), content))}`;
+  return `v1,${toBase64(await hmacSha256(keyOf(secret), prefixed(`${id}.${timestamp}.`, body)))}`;
 }
 
 /** A lenient decoder would drop other characters, and could leave a short key that is easy to guess. */
 function keyOf(secret: string): Uint8Array<ArrayBuffer> {
   const [, encoded] = /^(?:whsec_)?([A-Za-z0-9+/]{2,}={0,2})$/.exec(secret) ?? [];
   if (encoded) return fromBase64(encoded);
-  throw new Error("A Standard Webhooks secret is whsec_ and then base64. Make one with: openssl rand -base64 32");
+  throw new Problem(
+    "not_configured",
+    "A Standard Webhooks secret is whsec_ and then base64. Make one with: openssl rand -base64 32",
+  );
 }
 
 export interface SignedPost {

@@ -14,10 +14,20 @@ export interface WebhookMessage {
   agent?: string;
 }
 
+/** What is to be done with a verified delivery. */
+export type Receipt =
+  /** `said` is the text of a comment that may be the agent's own. */
+  | { deliveryId: string; message: WebhookMessage; said?: string }
+  | { ignored: string }
+  /** The reply to a handshake. */
+  | { answer: Json };
+
 /** Receives one sender's deliveries. */
 export interface Webhook {
-  /** Verifies a delivery, or throws a `Problem`. It gives a message to store, an answer for the sender, or neither. */
-  receive(request: WebhookRequest): Promise<{ deliveryId?: string; message?: WebhookMessage; answer?: Json }>;
+  /** Throws a `Problem` unless the delivery is genuine. */
+  receive(request: WebhookRequest): Promise<Receipt>;
+  /** The sender would show the body of our answer to its user, so there must be none. */
+  quiet?: boolean;
   /** The secrets that it reads, which `toolround deploy` checks. */
   variables?: string[];
 }
