@@ -2,6 +2,7 @@ import type { Entry, ToolSpec } from "../../conversation/content.ts";
 import { deepMerge } from "../../util/json.ts";
 import { planBreakpoints } from "../claude/breakpoints.ts";
 import { enforcedOutput, maxTokens, reasoningSettings, toolChoiceOf } from "../claude/settings.ts";
+import { strictTools } from "../claude/strict-tools.ts";
 import { arrayJson, itemsJson, objectJson, once } from "../common/json-text.ts";
 import { isBlank } from "../common/parts.ts";
 import type { ModelRequest } from "../provider.ts";
@@ -9,11 +10,11 @@ import { messageJson } from "./messages.ts";
 
 const toolChangeBetas = ["mid-conversation-tool-changes-2026-07-01", "inline-tools-2026-09-15"];
 
-const definition = ({ name, description, parameters, strict, options }: ToolSpec) =>
-  deepMerge({ name, description, input_schema: parameters, strict: strict || undefined }, options);
+const definition = ({ name, description, parameters, options }: ToolSpec) =>
+  deepMerge({ name, description, input_schema: parameters }, options);
 
-const markedJson = once((tool: ToolSpec) => JSON.stringify(definition(tool)));
-const unmarkedJson = once((tool: ToolSpec) => JSON.stringify({ ...definition(tool), cache_control: undefined }));
+/** Without what depends on the other tools of a request. */
+const plainJson = once((tool: ToolSpec) => JSON.stringify({ ...definition(tool), cache_control: undefined }));
 
 export function renderRequest(request: ModelRequest): { json: string; betas: string[] } {
   const { model, instructions, tools, entries, options } = request;
@@ -21,7 +22,12 @@ export function renderRequest(request: ModelRequest): { json: string; betas: str
   const breakpoints = planBreakpoints(request, Boolean(extra.cache_control));
   const mark = extra.cache_control ?? { type: "ephemeral" };
   const marked = `,"cache_control":${JSON.stringify(mark)}}`;
-  const toolJson = (tool: ToolSpec) => (breakpoints.tools.has(tool) ? markedJson : unmarkedJson)(tool);
+  const strict = strictTools(request);
+  const toolJson = (tool: ToolSpec) => {
+    const ownMark = breakpoints.tools.has(tool) ? tool.options?.cache_control : undefined;
+    if (!ownMark && !strict.has(tool)) return plainJson(tool);
+    return JSON.stringify({ ...definition(tool), ...(strict.has(tool) && { strict: true }), cache_control: ownMark });
+  };
 
   const messages = entries.map((entry, i) => {
     const json = entry.role === "tools" ? toolChangeJson(entry, toolJson) : messageJson(entry);

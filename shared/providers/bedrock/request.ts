@@ -2,6 +2,7 @@ import type { ToolSpec } from "../../conversation/content.ts";
 import { deepMerge, isRecord } from "../../util/json.ts";
 import { type Breakpoints, lastsAnHour, markOf, planBreakpoints } from "../claude/breakpoints.ts";
 import { enforcedOutput, maxTokens, reasoningSettings, toolChoiceOf } from "../claude/settings.ts";
+import { strictTools } from "../claude/strict-tools.ts";
 import { arrayJson, objectJson, once } from "../common/json-text.ts";
 import { isBlank } from "../common/parts.ts";
 import type { ModelRequest } from "../provider.ts";
@@ -10,16 +11,16 @@ import { familyOf } from "./traits.ts";
 
 const cachePoint = (mark?: unknown) => ({ cachePoint: { type: "default", ttl: lastsAnHour(mark) ? "1h" : undefined } });
 
-const toolJson = once(({ name, description, parameters, strict, options }: ToolSpec) => {
-  const spec = {
-    name,
-    description: description || undefined,
-    inputSchema: { json: parameters },
-    strict: strict || undefined,
-  };
-  // In Converse a cache mark is an entry of its own.
-  return JSON.stringify({ toolSpec: { ...deepMerge(spec, options), cache_control: undefined, cachePoint: undefined } });
-});
+const toolRenderer = (strict: true | undefined) =>
+  once(({ name, description, parameters, options }: ToolSpec) => {
+    const spec = { name, description: description || undefined, inputSchema: { json: parameters }, strict };
+    // In Converse a cache mark is an entry of its own.
+    return JSON.stringify({
+      toolSpec: { ...deepMerge(spec, options), cache_control: undefined, cachePoint: undefined },
+    });
+  });
+const plainJson = toolRenderer(undefined);
+const strictJson = toolRenderer(true);
 
 /** A history with calls in it is refused without a `toolConfig`, and that is refused without a tool. */
 const placeholder: ToolSpec = {
@@ -53,11 +54,13 @@ export function renderRequest(request: ModelRequest): string {
   });
 }
 
-function toolsJson({ tools, entries }: ModelRequest, breakpoints: Breakpoints | undefined): string | undefined {
+function toolsJson(request: ModelRequest, breakpoints: Breakpoints | undefined): string | undefined {
+  const { tools, entries } = request;
   const offered = tools.length === 0 && entries.some(({ role }) => role === "results") ? [placeholder] : tools;
   if (offered.length === 0) return undefined;
+  const strict = strictTools(request);
   const markJson = (tool: ToolSpec) => (breakpoints?.tools.has(tool) ? JSON.stringify(cachePoint(markOf(tool))) : "");
-  return arrayJson(offered.flatMap((tool) => [toolJson(tool), markJson(tool)]));
+  return arrayJson(offered.flatMap((tool) => [(strict.has(tool) ? strictJson : plainJson)(tool), markJson(tool)]));
 }
 
 function forcedChoice({ toolChoice }: ModelRequest) {

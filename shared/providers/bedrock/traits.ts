@@ -32,7 +32,14 @@ export function traits(model: string): ModelTraits {
       // Bedrock holds the whole output limit against the account's quota while a request runs.
       maxOutputTokens: Math.min(claude.maxOutputTokens, 16_000),
       files: { ...media, ...textWithin(claude.contextWindow) },
-      quirks: { ...claude.quirks, family: "claude", outputSchema: false, cache: Boolean(claude.quirks?.thinking) },
+      quirks: {
+        ...claude.quirks,
+        family: "claude",
+        enforcesSchemas:
+          Boolean(claude.quirks?.enforcesSchemas) && !/fable|mythos|opus-4-[78]|sonnet-4-6|haiku-4/.test(model),
+        // Caching came to Bedrock with the first Claude that thinks.
+        cache: Boolean(claude.quirks?.thinking),
+      },
     };
   }
   const contextWindow = 128_000;

@@ -1,6 +1,7 @@
 import type { Entry, ToolSpec } from "../../conversation/content.ts";
 import { isRecord } from "../../util/json.ts";
 import type { ModelRequest } from "../provider.ts";
+import { definedTools } from "./strict-tools.ts";
 
 const limit = 4;
 
@@ -22,9 +23,9 @@ export const markOf = ({ options }: ToolSpec) => options?.cache_control ?? optio
 export const lastsAnHour = (mark: unknown): boolean => isRecord(mark) && mark.ttl === "1h";
 
 /** Shares out the breakpoints: first to the user's own marks, then to ours in order of what they save. */
-export function planBreakpoints({ tools, entries, options }: ModelRequest, endMarked = false): Breakpoints {
-  const marked = tools.filter(markOf);
-  for (const entry of entries) if (entry.role === "tools") marked.push(...entry.add.filter(markOf));
+export function planBreakpoints(request: ModelRequest, endMarked = false): Breakpoints {
+  const { tools, entries, options } = request;
+  const marked = definedTools(request).filter(markOf);
   // A short-lived mark may not come before a long-lived one. Any mark covers all that is before it.
   const lastLong = marked.findLastIndex((tool) => lastsAnHour(markOf(tool)));
   const ordered = marked.filter((tool, i) => i > lastLong || lastsAnHour(markOf(tool)));

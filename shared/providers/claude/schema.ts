@@ -10,7 +10,7 @@ import {
 } from "../common/schema.ts";
 
 const legalKey = /^[\w.-]{1,64}$/;
-const mostOptional = 24;
+export const mostOptional = 24;
 const formats = /^(date-time|time|date|duration|email|hostname|uri|ipv4|ipv6|uuid)$/;
 const notEnforced = `minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength pattern minItems
   maxItems uniqueItems contains minProperties maxProperties propertyNames dependentRequired not if then else`.split(
@@ -46,7 +46,8 @@ function currentDraft(node: JsonSchema): JsonSchema {
 export function strictSchema(schema: JsonSchema): JsonSchema {
   const recursion = findRecursion(schema);
   if (recursion) throw schemaError(recursion, "a strict schema cannot be recursive.");
-  let optional = 0;
+  if (countOptional(schema) > mostOptional)
+    throw schemaError("#", `a strict schema has at most ${mostOptional} optional fields.`);
   return mapSchema(schema, (node, path) => {
     if (node.prefixItems || Array.isArray(node.items)) throw schemaError(path, "a strict schema cannot hold a tuple.");
     if (hasType(node, "array") && !node.items) throw schemaError(path, "a strict array must say what its items are.");
@@ -57,15 +58,20 @@ export function strictSchema(schema: JsonSchema): JsonSchema {
     let next = describeKeywords(node, unknownFormat ? [...notEnforced, "format"] : notEnforced);
     if (next.oneOf && !next.anyOf) next = { ...without(next, ["oneOf"]), anyOf: next.oneOf };
     if (!hasType(node, "object")) return next;
-
-    const required = [node.required].flat();
-    optional += Object.keys(node.properties ?? {}).filter((key) => !required.includes(key)).length;
-    if (optional > mostOptional)
-      throw schemaError(path, `a strict schema has at most ${mostOptional} optional fields.`);
     if (node.additionalProperties === false && !node.patternProperties) return next;
     if (node.additionalProperties || node.patternProperties || !node.properties) {
       throw schemaError(path, "a strict object must list all its properties.");
     }
     return { ...next, additionalProperties: false };
   });
+}
+
+export function countOptional(schema: JsonSchema): number {
+  let count = 0;
+  mapSchema(schema, (node) => {
+    const required = [node.required].flat();
+    count += Object.keys(node.properties ?? {}).filter((key) => !required.includes(key)).length;
+    return node;
+  });
+  return count;
 }

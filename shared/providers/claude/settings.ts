@@ -58,7 +58,7 @@ export function toolChoiceOf({ toolChoice, parallelCalls }: ModelRequest): BetaT
 
 /** The answer's schema, where the API can enforce it. Elsewhere the round's own check has to do. */
 export function enforcedOutput({ output, traits, entries }: ModelRequest): JsonSchema | undefined {
-  if (!output || !traits.quirks?.outputSchema || entries.some(hasSources)) return undefined;
+  if (!output || !traits.quirks?.enforcesSchemas || entries.some(hasSources)) return undefined;
   try {
     return strictSchema(output);
   } catch {

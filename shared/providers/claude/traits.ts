@@ -27,7 +27,7 @@ export function claudeTraits(model: string): Omit<ModelTraits, "files"> {
     quirks: {
       thinking: alwaysThinks ? "always" : version >= 4.6 ? "adaptive" : version >= 3.7 && "budget",
       temperature: version < 4.7,
-      outputSchema: version >= 4.5,
+      enforcesSchemas: version >= 4.5,
     },
   };
 }

@@ -29,10 +29,11 @@ export const textSlot = (file: FilePart): string => slot({ file, as: "text" });
 
 /** Fills the slots of a request, and shows it under `TOOLROUND_DEBUG`. `maxBytes` is the API's limit. */
 export async function requestBody(
-  json: string,
+  rendered: string,
   io: ModelIo,
   maxBytes: number,
 ): Promise<string | Uint8Array<ArrayBuffer>> {
+  const json = wellFormed(rendered);
   const pieces = (mark ? json.split(mark) : [json]).map((piece, i): string | Slot =>
     i % 2 ? JSON.parse(toText(fromBase64(piece))) : piece,
   );
@@ -48,6 +49,12 @@ export async function requestBody(
   }
   return joined(await Promise.all(pieces.map((piece) => (typeof piece === "string" ? piece : read(piece, io)))));
 }
+
+/** Half of an emoji, left by a cut in some user's or tool's text, would make an API refuse every later request. */
+const wellFormed = (json: string) =>
+  json.includes("\\ud")
+    ? json.replace(/\\(?:\\|ud[89a-f]..)/g, (found) => (found.length > 2 ? "\ufffd" : found))
+    : json;
 
 const shown = (piece: string | Slot) => (typeof piece === "string" ? piece : `[${piece.file.size} bytes]`);
 

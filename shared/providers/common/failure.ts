@@ -19,7 +19,8 @@ export interface Refusal {
 const longestMessage = 1000;
 const tooLong =
   /context.{0,10}(length|window|size|limit)|(prompt|input) is too long|input token.{0,40}exceed|too many (input )?tokens/i;
-const staleReasoning = /bound to a different conversation|invalid .?signature.? in .?thinking/i;
+const staleReasoning =
+  /bound to a different conversation|invalid .?signature.? in .?thinking|encrypted content .* be verified/i;
 const badFile = /\b(images?|pdfs?|documents?|media.?type|mime.?type|image_url|file_data)\b/i;
 
 export function refusalError(refusal: Refusal): ModelError {

@@ -48,6 +48,7 @@ export function asMessagesRequest({ path, headers, body }: Incoming): Wire {
     "This model doesn't support searchResult.",
   );
 
+  const schema = body.outputConfig?.textFormat.structure.jsonSchema.schema;
   const [type, chosen] = Object.entries<Wire>(toolConfig?.toolChoice ?? {})[0] ?? [];
   return {
     model,
@@ -55,6 +56,7 @@ export function asMessagesRequest({ path, headers, body }: Incoming): Wire {
     temperature: inferenceConfig?.temperature,
     tool_choice: type && { type, ...chosen },
     ...own,
+    output_config: schema && { format: { schema: JSON.parse(schema) } },
     system: system && translated(system),
     tools: toolConfig && translated(toolConfig.tools),
     messages: messages.flatMap(({ role, content }: Wire) => {

@@ -55,6 +55,7 @@ function offeredTools({ tools = [], messages }: Wire): Wire[] {
     );
     checkSchema(schema, strict);
   }
+  demand([...known.values()].filter(({ strict }) => strict).length <= 20, "Too many strict tools.");
   return [...offered.values()];
 }
 

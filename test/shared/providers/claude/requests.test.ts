@@ -93,6 +93,18 @@ describe.each(hosts)("Claude on $name", ({ provider, standIn }) => {
     expect(marksIn(await send(request))).toBe(marks);
   });
 
+  test.each([
+    [0, 20],
+    [5, 4],
+  ])("of many strict tools with %i optional fields each, the first %i are sent as strict", async (optional, count) => {
+    const properties = Object.fromEntries(Array.from({ length: optional }, (_, i) => [`p${i}`, { type: "string" }]));
+    const parameters = { type: "object", properties, additionalProperties: false };
+    const { tools } = await send({
+      tools: Array.from({ length: 30 }, (_, i) => spec(`t${i}`, { strict: true, parameters })),
+    });
+    expect(tools.map(({ entry }) => Boolean(entry.strict))).toEqual(tools.map((_, i) => i < count));
+  });
+
   const models = ["claude-haiku-4-5", "claude-opus-4-6", "claude-sonnet-5", "claude-opus-5-6", "claude-fable-5-2"];
   test.each(models)(
     "%s accepts every effort, with a temperature, a small limit and any choice it allows",

@@ -121,6 +121,22 @@ describe.each(hosts)("$name", ({ standIn, start, sent, can, model }) => {
     },
   );
 
+  test("half of an emoji never reaches the provider", async () => {
+    standIn.script({ calls: [{ name: "cut" }] }, done);
+    await start({ tools: { cut: tool("🙂🙂".slice(0, 3)) } }).send("\ude42 and \\ud83d");
+    expect([sent("user")[0].text, sent("result")[0].text]).toEqual(["\ufffd and \\ud83d", "🙂\ufffd"]);
+  });
+
+  test("a signature that the provider no longer accepts is dropped, and the turn goes on", async () => {
+    const app = start();
+    standIn.script({ reasoning, ...done });
+    await app.send("One");
+    standIn.reset();
+    standIn.script(done);
+    expect(await app.send("Two")).toMatchObject({ status: "idle" });
+    expect(standIn.refusals.splice(0)).toHaveLength(can.reasoning === "signed" ? 1 : 0);
+  });
+
   test("TOOLROUND_DEBUG logs the payload that was sent, and no credential", async () => {
     standIn.script(done);
     const app = start({ tools: { a: tool("") }, env: { ...standIn.env, TOOLROUND_DEBUG: "true" } });
