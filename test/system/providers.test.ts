@@ -15,33 +15,32 @@ const agents = Object.fromEntries(
   inBothModes(apis).map(({ api, stream }) => [agentFor(api, stream), { model: api.model, modelOptions: { stream } }]),
 );
 
-let server: Awaited<ReturnType<typeof startDevServer>>;
-beforeAll(async () => {
-  server = await startDevServer({
-    env: envOf(standIns.map(({ api, url }) => [api, url])),
-    files: {
-      "toolround.config.ts": configSource(`model: "${anthropic.model}", agents: ${JSON.stringify(agents)}`),
-      "tools/weather.ts": toolSource(`
+afterAll(() => Promise.all(standIns.map((standIn) => standIn.close())));
+
+describe.each(["cloudflare", "aws"])("in the bundle for %s", (platform) => {
+  let server: Awaited<ReturnType<typeof startDevServer>>;
+  beforeAll(async () => {
+    server = await startDevServer({
+      args: ["--platform", platform],
+      env: envOf(standIns.map(({ api, url }) => [api, url])),
+      files: {
+        "toolround.config.ts": configSource(`model: "${anthropic.model}", agents: ${JSON.stringify(agents)}`),
+        "tools/weather.ts": toolSource(`
         description: "The weather in a city.",
         parameters: z.object({ city: z.string() }),
         execute: ({ city }) => [\`Sunny in \${city}\`, attachment(new TextEncoder().encode("21 °C"), { name: "detail.txt" })],
       `),
-    },
+      },
+    });
   });
-});
-afterAll(async () => {
-  await server?.stop();
-  await Promise.all(standIns.map((standIn) => standIn.close()));
-});
+  afterAll(() => server?.stop());
 
-const ask = (api, stream) =>
-  server.say(crypto.randomUUID(), { text: "What is the weather in Zürich?", agent: agentFor(api, stream) });
+  const ask = (api, stream) =>
+    server.say(crypto.randomUUID(), { text: "What is the weather in Zürich?", agent: agentFor(api, stream) });
 
-const weatherCall = { name: "weather", arguments: { city: "Zürich" } };
+  const weatherCall = { name: "weather", arguments: { city: "Zürich" } };
 
-test.each(inBothModes(apis))(
-  "$api.name completes a tool turn inside workerd (streamed: $stream)",
-  async ({ api, stream }) => {
+  test.each(inBothModes(apis))("$api.name completes a tool turn (streamed: $stream)", async ({ api, stream }) => {
     const standIn = standIns[apis.indexOf(api)];
     standIn.reset();
     standIn.script({ reasoning: [{ text: "Look it up." }], calls: [weatherCall] }, { text: "Sunny ☀️" });
@@ -49,30 +48,30 @@ test.each(inBothModes(apis))(
     expect({ status, text, error }).toEqual({ status: "idle", text: "Sunny ☀️" });
     expect(standIn.requests.map((request) => request.stream)).toEqual([stream, stream]);
     expect(standIn.requests[1].items.at(-1).text).toMatch(/Sunny in Zürich.*21 °C/s);
-  },
-);
-
-test.each(apis)("a refusal by $name is understood inside workerd", async (api) => {
-  const standIn = standIns[apis.indexOf(api)];
-  standIn.reset();
-  standIn.script({ fail: "auth" });
-  expect(await ask(api, true)).toMatchObject({ status: "failed", error: { code: "model_auth" } });
-});
-
-describe("against aimock, which others wrote", () => {
-  const mock = new LLMock({ host: "127.0.0.1", port: 0 });
-
-  beforeAll(async () => {
-    const sawResult = ({ messages }) => JSON.stringify(messages).includes("Sunny in Zürich");
-    mock.on({ predicate: sawResult }, { content: "It is sunny." });
-    mock.onMessage("weather", { toolCalls: [weatherCall] });
-    const url = await mock.start();
-    await server.restart({ env: envOf(apis.map((api) => [api, url])) });
   });
-  afterAll(() => mock.stop());
 
-  test.each(inBothModes(apis))("$api.name completes a tool turn (streamed: $stream)", async ({ api, stream }) => {
-    const { status, text, error } = await ask(api, stream);
-    expect({ status, text, error }).toEqual({ status: "idle", text: "It is sunny." });
+  test.each(apis)("a refusal by $name is understood", async (api) => {
+    const standIn = standIns[apis.indexOf(api)];
+    standIn.reset();
+    standIn.script({ fail: "auth" });
+    expect(await ask(api, true)).toMatchObject({ status: "failed", error: { code: "model_auth" } });
+  });
+
+  describe("against aimock, which others wrote", () => {
+    const mock = new LLMock({ host: "127.0.0.1", port: 0 });
+
+    beforeAll(async () => {
+      const sawResult = ({ messages }) => JSON.stringify(messages).includes("Sunny in Zürich");
+      mock.on({ predicate: sawResult }, { content: "It is sunny." });
+      mock.onMessage("weather", { toolCalls: [weatherCall] });
+      const url = await mock.start();
+      await server.restart({ env: envOf(apis.map((api) => [api, url])) });
+    });
+    afterAll(() => mock.stop());
+
+    test.each(inBothModes(apis))("$api.name completes a tool turn (streamed: $stream)", async ({ api, stream }) => {
+      const { status, text, error } = await ask(api, stream);
+      expect({ status, text, error }).toEqual({ status: "idle", text: "It is sunny." });
+    });
   });
 });

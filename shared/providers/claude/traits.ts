@@ -3,7 +3,7 @@ import type { ModelTraits } from "../provider.ts";
 // This folder holds what is true of Claude, whether Anthropic or Bedrock serves it.
 
 /** Reads `claude-opus-4-8`, `claude-3-5-haiku-latest` and `us.anthropic.claude-sonnet-4-20250514-v1:0` alike. */
-export function claudeVersion(model: string): number | undefined {
+function claudeVersion(model: string): number | undefined {
   const found = /claude-(?:[a-z]+-)?(\d{1,2})(?:[-.](\d))?(?!\d)/.exec(model);
   return found ? Number(`${found[1]}.${found[2] ?? 0}`) : undefined;
 }
