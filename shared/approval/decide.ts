@@ -5,11 +5,12 @@ import { settledByOperator } from "../conversation/outcomes.ts";
 import type { Caller } from "../runtime/identity.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { validateArguments, validateValue } from "../tool/arguments.ts";
-import { type JsonObject, own, sameJson, withDefaults } from "../util/json.ts";
+import { type JsonObject, own, sameJson } from "../util/json.ts";
 import { Problem } from "../util/problem.ts";
 import { approvalStatus, decisionEvents } from "./decision.ts";
 import { readToken } from "./link.ts";
 import { parseReference } from "./reference.ts";
+import { shownArguments } from "./shown-arguments.ts";
 import { viewApproval } from "./view.ts";
 
 /** An authenticated caller, or whoever holds a verified link. */
@@ -130,9 +131,10 @@ async function checkInput(
   const edited = { ...approval.arguments, ...Object.fromEntries(changes) };
   const entry = runtime.findTool(approval.call.part.name);
   if (!entry?.load) throw invalid("The tool is no longer deployed, so changed arguments cannot be checked.");
-  const checked = await validateArguments(await entry.load(), entry.schema, edited);
+  const tool = await entry.load();
+  const checked = await validateArguments(tool, entry.schema, edited);
   if ("error" in checked) throw invalid(checked.error);
-  return { arguments: withDefaults(edited, checked.value) };
+  return { arguments: await shownArguments(tool, entry.schema, edited, checked.value) };
 }
 
 /** Records what the operator found out about a call whose outcome was unknown. The model is told with the next message. */

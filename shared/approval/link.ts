@@ -12,8 +12,11 @@ export interface Grant {
   approver?: string;
 }
 
+/** A link ends in this many hexadecimal digits. */
+export const signatureLength = 32;
+
 const sign = async (secret: string, payload: string): Promise<string> =>
-  toHex(await hmacSha256(secret, `approve\n${payload}`)).slice(0, 32);
+  toHex(await hmacSha256(secret, `approve\n${payload}`)).slice(0, signatureLength);
 
 /** Without `publicUrl` this is a path alone. It never comes from a request's Host header. */
 export async function linkFor({ env, settings }: Runtime, { reference, approver = "" }: Grant): Promise<string> {
@@ -26,7 +29,7 @@ export async function linkFor({ env, settings }: Runtime, { reference, approver 
 /** Links signed with `TOOLROUND_SECRET_PREVIOUS` still work, so the secret can be rotated while some are open. */
 export async function readToken(env: Env, token: string): Promise<Grant | undefined> {
   const [, payload, reference, approver, signature] =
-    /^(([\w.-]{1,700})~([\w-]{0,400}))~([0-9a-f]{32})$/.exec(token) ?? [];
+    /^(([\w.-]{1,700})~([\w-]{0,400}))~([0-9a-f]+)$/.exec(token) ?? [];
   if (!payload || !reference || !signature) return undefined;
   for (const name of ["TOOLROUND_SECRET", "TOOLROUND_SECRET_PREVIOUS"]) {
     const secret = variable(env, name);

@@ -16,6 +16,8 @@ export interface Notification {
     arguments: JsonObject;
     /** Present when the tool asks for input, not for permission. */
     question?: string;
+    /** Why the approver should look twice, such as an earlier call whose outcome is unknown. */
+    caution?: string;
     requester: Caller;
     expiresAt: string;
   };

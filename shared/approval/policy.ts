@@ -6,9 +6,10 @@ import type { Approval, Call, Message } from "../conversation/history.ts";
 import { refused } from "../conversation/outcomes.ts";
 import type { CatalogTool } from "../runtime/app.ts";
 import type { Question } from "../tool/question.ts";
+import { standardOf } from "../tool/standard-schema.ts";
 import type { ApprovalRule } from "../tool/tool.ts";
 import { type Duration, toMilliseconds } from "../util/duration.ts";
-import { type JsonObject, sameJson } from "../util/json.ts";
+import { type JsonObject, type JsonSchema, sameJson } from "../util/json.ts";
 import { notifiersOf } from "./notify.ts";
 
 // When a call is put to a person, and to whom.
@@ -30,6 +31,13 @@ export const approversFor = (named: string[] | undefined, agent: Agent | undefin
 export function standingApproval(call: Call): Approval | undefined {
   const approval = call.approvals.findLast(({ question }) => !question);
   return approval?.decision?.status === "approved" ? approval : undefined;
+}
+
+/** The arguments that a call runs with, if any of its approvers changed them. */
+export function editedArguments(call: Call): JsonObject | undefined {
+  const granted = standingApproval(call);
+  const isEdited = call.approvals.some(({ decision }) => decision?.arguments);
+  return isEdited ? (granted?.decision?.arguments ?? granted?.arguments) : undefined;
 }
 
 const hasRequester = ({ message: { sent } }: Call): boolean => sent.caller.kind !== "webhook" && !sent.unattended;
@@ -65,7 +73,7 @@ export function askQuestion(settings: Settings, call: Call, subject: Subject, as
   if (typeof message !== "string") throw new Error("A question needs a message.");
   if (url !== undefined && !/^https?:$/.test(URL.parse(url)?.protocol ?? ""))
     throw new Error("A question's url must be http or https.");
-  const question = JSON.parse(JSON.stringify({ message, schema, url, state }));
+  const question = JSON.parse(JSON.stringify({ message, schema: schema && formSchema(schema), url, state }));
   const lifetime = lifetimeOf(asked.expiresIn, settings);
 
   return ({ history }, now) => {
@@ -81,6 +89,13 @@ export function askQuestion(settings: Settings, call: Call, subject: Subject, as
       { type: "decided", call: call.part.id, approval: event.approval.id, decision },
     ];
   };
+}
+
+function formSchema(declared: JsonSchema): JsonSchema {
+  const standard = standardOf(declared);
+  const schema = standard ? standard.jsonSchema?.input({ target: "draft-2020-12" }) : declared;
+  if (schema?.type !== "object") throw new Error("A question's schema must be a JSON Schema of the type object.");
+  return schema;
 }
 
 const lifetimeOf = (expiresIn: Duration | undefined, settings: Settings): number =>
@@ -105,6 +120,8 @@ function findTwin({ agenda, history }: Conversation, call: Call, input: JsonObje
   const others = [...agenda.calls.flatMap(({ id }) => history.calls.get(id) ?? []), ...history.late];
   return others.find((other) => {
     if (other === call || other.part.name !== call.part.name) return false;
-    return other.approvals.some((approval) => !approval.question && sameJson(approval.arguments, input));
+    // A default, such as the time of day, can differ between two calls that the model wrote alike.
+    const isRepeat = sameJson(other.part.arguments, call.part.arguments);
+    return other.approvals.some((approval) => !approval.question && (isRepeat || sameJson(approval.arguments, input)));
   });
 }
