@@ -7,13 +7,14 @@ import { assertConversationId } from "../../shared/conversation/send.ts";
 import type { ConversationKey } from "../../shared/runtime/identity.ts";
 import { Problem } from "../../shared/util/problem.ts";
 import { answerAttachment } from "../http/attachment.ts";
+import { namedOwner } from "../http/auth.ts";
 import type { ApiContext } from "../http/context.ts";
 import { forwardHome } from "../http/forward.ts";
 import { eventStream } from "../http/sse.ts";
 import { partsOfType, readChatBody, subjectOf } from "./chat-body.ts";
 import { submit } from "./chat-submit.ts";
 
-// The backend of the AI SDK's `useChat`. A chat is the caller's conversation of the same id.
+// The backend of the AI SDK's `useChat`. A chat is the conversation of the same id.
 
 export async function postChat(c: ApiContext): Promise<Response> {
   const body = await readChatBody(c);
@@ -50,7 +51,7 @@ export async function getChatFile(c: ApiContext): Promise<Response> {
 
 function keyOf(c: ApiContext, id: string): ConversationKey {
   assertConversationId(id);
-  return { owner: c.get("caller").owner, id };
+  return { owner: namedOwner(c) ?? c.get("caller").owner, id };
 }
 
 function atHome(suffix: string, answer: (c: ApiContext, log: Log) => Promise<Response>) {

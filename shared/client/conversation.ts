@@ -1,3 +1,4 @@
+import type { UiMessage } from "../chat/protocol.ts";
 import { subscribe } from "./events.ts";
 import { type ApiRequest, segment, type Transport } from "./transport.ts";
 import type { Abortable, Accepted, ConversationEvent, ConversationView, OutgoingMessage } from "./types.ts";
@@ -72,6 +73,12 @@ export class ConversationClient {
 
   async get({ last, signal }: Reading = {}): Promise<ConversationView> {
     return this.#transport.json(this.#request("", { query: { last }, signal }));
+  }
+
+  /** The conversation in the shape that `useChat` takes. Give the AI SDK's `UIMessage` as the type. */
+  async uiMessages<Message = UiMessage>({ signal }: Abortable = {}): Promise<Message[]> {
+    const request = { path: `chat/${segment(this.id)}`, query: { owner: this.#owner }, signal };
+    return (await this.#transport.json<{ messages: Message[] }>(request)).messages;
   }
 
   /** Gives the conversation once it is no longer running. */

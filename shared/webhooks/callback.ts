@@ -1,20 +1,23 @@
+import type { Env } from "../runtime/identity.ts";
 import { requiredVariable } from "./sender.ts";
 import { postSigned } from "./standard.ts";
-import type { Callback } from "./webhook.ts";
+import type { Callback, TurnReport } from "./webhook.ts";
 
 /** `urlEnv` names a variable, for an address that is itself a secret. `secretEnv` holds `whsec_…`. */
 export type CallbackOptions = ({ url: string } | { urlEnv: string }) & { secretEnv: string };
 
-/** Posts each turn's report as a Standard Webhook. */
-export function webhookCallback(options: CallbackOptions): Callback {
-  const callback: Callback = (report, { env, signal }) =>
+/** Gives a function that posts `{ type, data }` as a Standard Webhook, under the data's id. */
+export function signedPoster<Data extends { id: string }>(options: CallbackOptions, typeOf: (data: Data) => string) {
+  const post = async (data: Data, { env, signal }: { env: Env; signal: AbortSignal }) =>
     postSigned({
       url: "url" in options ? options.url : requiredVariable(env, options.urlEnv),
       secret: requiredVariable(env, options.secretEnv),
-      id: report.id,
-      payload: { type: `turn.${report.status}`, data: report },
+      id: data.id,
+      payload: { type: typeOf(data), data },
       signal,
     });
-  callback.variables = "url" in options ? [options.secretEnv] : [options.urlEnv, options.secretEnv];
-  return callback;
+  return Object.assign(post, { variables: [...("url" in options ? [] : [options.urlEnv]), options.secretEnv] });
 }
+
+export const webhookCallback = (options: CallbackOptions): Callback =>
+  signedPoster(options, ({ status }: TurnReport) => `turn.${status}`);

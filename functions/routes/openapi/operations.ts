@@ -167,17 +167,20 @@ export const operations: Record<`${"GET" | "POST" | "DELETE"} /${string}`, Opera
   "POST /v1/chat": {
     operationId: "submitChat",
     summary: "Send a message or answer approvals, as `useChat` does",
+    parameters: ["owner"],
     body: json("ChatRequest"),
     responses: { 200: ["The answer.", uiStream] },
   },
   "GET /v1/chat/{id}": {
     operationId: "loadChat",
     summary: "Get a conversation as UI messages",
+    parameters: ["owner"],
     responses: { 200: ["It is empty if it has not begun.", json("Chat")] },
   },
   "GET /v1/chat/{id}/stream": {
     operationId: "resumeChat",
     summary: "Resume a chat's stream",
+    parameters: ["owner"],
     responses: { 200: ["The answer, from its start.", uiStream], 204: ["Nothing is running."] },
   },
   "GET /files/{token}/{file}": {
