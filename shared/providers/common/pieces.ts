@@ -1,6 +1,6 @@
 import type { FilePart, InputPart, ToolResult } from "../../conversation/content.ts";
 import { base64Slot } from "./body.ts";
-import { fileAsText, isBlank, isTextFile, nothing, sourcesAsJson } from "./parts.ts";
+import { fileAsText, isBlank, isTextFile, nothing, sourcesAsJson, textWithin } from "./parts.ts";
 
 export const imageTypes = ["image/png", "image/jpeg", "image/webp", "image/gif"];
 
@@ -10,12 +10,9 @@ export const largestRequest = 36_000_000;
 /** Its base64 leaves room in a request for the rest of the history. */
 const largestFile = 24_000_000;
 
-/** About a million tokens, which no context window exceeds. */
-const largestText = 4_000_000;
-
 /** The `files` of a model that takes text and these media types. */
-export const filesOf = (types: readonly string[]): Record<string, number> => ({
-  "text/*": largestText,
+export const filesOf = (types: readonly string[], contextWindow: number): Record<string, number> => ({
+  ...textWithin(contextWindow),
   ...Object.fromEntries(types.map((type) => [type, largestFile])),
 });
 

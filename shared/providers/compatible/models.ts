@@ -2,6 +2,8 @@ import { filesOf, imageTypes } from "../common/pieces.ts";
 import { generationOf, isOpenAiModel, traits as openAiTraits } from "../openai/models.ts";
 import type { ModelTraits } from "../provider.ts";
 
+const contextWindow = 128_000;
+
 /** A server may host any model, so all that is known comes from the model's id. */
 export function traits(model: string): ModelTraits {
   const fixedTools = { addsTools: false, removesTools: false };
@@ -16,9 +18,9 @@ export function traits(model: string): ModelTraits {
   const takesPdf = /^(openai\/gpt-\d|anthropic\/|google\/gemini)/.test(model);
   const takesImages = !/deepseek(?!-flash|.*(vision|vl))|gpt-oss/i.test(model);
   return {
-    contextWindow: 128_000,
+    contextWindow,
     maxOutputTokens: 8_000,
-    files: filesOf([...(takesImages ? imageTypes : []), ...(takesPdf ? ["application/pdf"] : [])]),
+    files: filesOf([...(takesImages ? imageTypes : []), ...(takesPdf ? ["application/pdf"] : [])], contextWindow),
     forcedChoice: true,
     ...fixedTools,
     maxTools: 128,

@@ -15,10 +15,11 @@ function effortsOf(model: string): string {
 
 export function traits(model: string): ModelTraits {
   const isLegacy = /^(gemini-[12]\b|gemma)/.test(model);
+  const contextWindow = model.startsWith("gemini-") ? 1_000_000 : 128_000;
   return {
-    contextWindow: model.startsWith("gemini-") ? 1_000_000 : 128_000,
+    contextWindow,
     maxOutputTokens: 32_000,
-    files: filesOf([...responseTypes, ...otherTypes]),
+    files: filesOf([...responseTypes, ...otherTypes], contextWindow),
     forcedChoice: true,
     addsTools: false,
     removesTools: false,

@@ -32,10 +32,11 @@ export function traits(model: string): ModelTraits {
   const generation = generationOf(model);
   const isTextOnly = /^(gpt-3\.5|o[13]-mini)/.test(model);
   const changesTools = generation >= 5.4 && !/-nano|-chat/.test(model);
+  const contextWindow = contextWindowOf(model);
   return {
-    contextWindow: contextWindowOf(model),
+    contextWindow,
     maxOutputTokens: 16_000,
-    files: filesOf(isTextOnly ? [] : [...imageTypes, "application/pdf"]),
+    files: filesOf(isTextOnly ? [] : [...imageTypes, "application/pdf"], contextWindow),
     forcedChoice: true,
     addsTools: changesTools,
     removesTools: changesTools,
