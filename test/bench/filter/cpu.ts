@@ -38,10 +38,14 @@ export async function measureCpu({ tools, requests }) {
     const messages = requests.filter((request) => request.tools.length > 0).map(({ query }) => query);
     const text = messages.join(" ");
     const roundTrip = await time([], 10);
+    const firstMessageMs = (await time(messages.slice(0, 1), 1)) - roundTrip;
+    // The fastest of several short runs leaves out the time that other processes took.
+    let total = 0;
+    for (let i = 0; i < messages.length; i += 50) total += (await time(messages.slice(i, i + 50), 5)) - roundTrip;
     return {
       tools: tools.length,
-      firstMessageMs: (await time(messages.slice(0, 1), 1)) - roundTrip,
-      perMessageMs: ((await time(messages, 3)) - roundTrip) / messages.length,
+      firstMessageMs,
+      perMessageMs: total / messages.length,
       megabyteMessageMs: (await time([text.padEnd(2 ** 20, text)], 3)) - roundTrip,
     };
   } finally {
