@@ -2,7 +2,7 @@ import { cors } from "hono/cors";
 import { Hono } from "hono/tiny";
 import { assertReady } from "../shared/runtime/readiness.ts";
 import { Problem } from "../shared/util/problem.ts";
-import { authenticate } from "./http/auth.ts";
+import { assertNotForged, authenticate } from "./http/auth.ts";
 import type { Api, ApiContext, AppOptions } from "./http/context.ts";
 import { answerProblem } from "./http/problems.ts";
 import { approvals } from "./routes/approvals.ts";
@@ -10,6 +10,9 @@ import { conversations } from "./routes/conversations.ts";
 import { tools } from "./routes/tools.ts";
 
 type Next = () => Promise<void>;
+
+// Routes that few requests need are evaluated on first use.
+const chat = () => import("./routes/chat.ts");
 
 /** The HTTP API, the same on every platform. */
 export function createApp(options: AppOptions): Hono<Api> {
@@ -32,6 +35,7 @@ export function createApp(options: AppOptions): Hono<Api> {
   }
 
   async function requireCaller(c: ApiContext, next: Next) {
+    if (options.authenticate && !options.isForwarded) assertNotForged(c);
     const caller = await (options.authenticate ? options.authenticate(c) : authenticate(c));
     if (!caller)
       throw new Problem("unauthorized", "Send the operator's key or a user's token as `Authorization: Bearer …`.");
@@ -47,6 +51,20 @@ export function createApp(options: AppOptions): Hono<Api> {
   const closed = (path: string) => app.use(path, prepare, requireCaller);
 
   open("/health").get("/health", (c) => c.json({ status: "ok" }));
-  closed("/v1/*").route("/v1/conversations", conversations).route("/v1", approvals).route("/v1", tools);
+  open("/approve/*").on(["GET", "POST"], "/approve/:token{.*}", async (c) =>
+    (await import("./pages/approval/index.ts")).approvalPage(c),
+  );
+  open("/v1/webhooks/:name").post("/v1/webhooks/:name", async (c) =>
+    (await import("./routes/webhooks.ts")).receiveWebhook(c),
+  );
+  open("/openapi.json").get("/openapi.json", async (c) => (await import("./routes/openapi/index.ts")).describeApi(c));
+  open("/files/*").get("/files/:token/:file", async (c) => (await chat()).getChatFile(c));
+  closed("/v1/*")
+    .route("/v1/conversations", conversations)
+    .route("/v1", approvals)
+    .route("/v1", tools)
+    .post("/v1/chat", async (c) => (await chat()).postChat(c))
+    .get("/v1/chat/:id", async (c) => (await chat()).loadChat(c))
+    .get("/v1/chat/:id/stream", async (c) => (await chat()).resumeChat(c));
   return app;
 }

@@ -21,8 +21,14 @@ interface Visit {
   caller: Caller;
 }
 
+export interface WorkerExports {
+  worker: ReturnType<typeof createApp>;
+  Conversation: typeof LogObject;
+  UserValues: typeof UserValues;
+}
+
 /** The Worker and its Durable Objects. `worker` is a Hono app, so it can also be mounted in another. */
-export function createWorker(app: App, options: Pick<AppOptions, "authenticate"> = {}) {
+export function createWorker(app: App, options: Pick<AppOptions, "authenticate"> = {}): WorkerExports {
   const runtimes = new WeakMap<Env, Runtime>();
 
   const worker = createApp({

@@ -20,6 +20,13 @@ export async function authenticate(c: ApiContext): Promise<Caller | undefined> {
   return caller;
 }
 
+/** A host app may sign people in with a cookie, which a browser also sends when another site's page posts to us. */
+export function assertNotForged(c: ApiContext): void {
+  if (c.req.method === "GET" || !c.req.header("Sec-Fetch-Site")?.endsWith("-site")) return;
+  if (c.get("runtime").settings.cors?.origins?.includes(c.req.header("Origin") ?? "")) return;
+  throw new Problem("forbidden", "This request comes from a page whose origin is not in cors.origins.");
+}
+
 /** The owner that `?owner=` names. Only the operator may name another than themselves. */
 export function namedOwner(c: ApiContext): string | undefined {
   const owner = c.req.query("owner");

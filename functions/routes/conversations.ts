@@ -1,5 +1,4 @@
 import { Hono } from "hono/tiny";
-import { attachmentsOf } from "../../shared/conversation/attachments.ts";
 import {
   cancel,
   noSuchConversation,
@@ -9,7 +8,7 @@ import {
   waitUntil,
 } from "../../shared/conversation/commands.ts";
 import { Cursor } from "../../shared/conversation/cursor.ts";
-import { isAnswered, statusOf } from "../../shared/conversation/due.ts";
+import { isAnswered, isSettled, statusOf } from "../../shared/conversation/due.ts";
 import { messageId } from "../../shared/conversation/feed.ts";
 import { type FollowOptions, follow } from "../../shared/conversation/follow.ts";
 import type { Message } from "../../shared/conversation/history.ts";
@@ -17,8 +16,10 @@ import { listConversations } from "../../shared/conversation/listing.ts";
 import type { Log } from "../../shared/conversation/log.ts";
 import { assertConversationId, sendMessage } from "../../shared/conversation/send.ts";
 import { summarize, viewConversation } from "../../shared/conversation/view.ts";
+import { isCrewmateId } from "../../shared/crew/member.ts";
 import type { ConversationKey } from "../../shared/runtime/identity.ts";
 import { Problem } from "../../shared/util/problem.ts";
+import { answerAttachment } from "../http/attachment.ts";
 import { listedOwner, namedOwner } from "../http/auth.ts";
 import type { Api, ApiContext } from "../http/context.ts";
 import { forwardHome } from "../http/forward.ts";
@@ -43,13 +44,20 @@ export const conversations = new Hono<Api>()
     return c.json({ id, owner, status: statusOf(log.conversation.agenda), messageId: messageId(message.id) }, 202);
   })
 
-  .get("/:id", atHome(""), async (c) => answer(c, await open(c), readingOf(c)))
+  .get("/:id", atHome(""), async (c) => {
+    const log = await open(c);
+    return answer(c, log, readingOf(c), namedMessage(c, log));
+  })
 
   .get("/:id/events", atHome("/events"), async (c) => {
     const log = await open(c);
     const lastId = c.req.header("Last-Event-ID") || c.req.query("after");
     const from = lastId === "now" ? new Cursor(log.position) : lastId ? Cursor.parse(lastId, log.position) : undefined;
-    return stream(c, log, { from, untilSettled: c.req.query("until") === "settled" });
+    return stream(c, log, {
+      from,
+      turn: namedMessage(c, log),
+      until: c.req.query("until") === "settled" ? isSettled : undefined,
+    });
   })
 
   .post("/:id/cancel", atHome("/cancel"), async (c) => {
@@ -69,26 +77,25 @@ export const conversations = new Hono<Api>()
     return c.body(null, 204);
   })
 
-  .get("/:id/attachments/:file", async (c) => {
-    const { agenda, history } = (await open(c)).conversation;
-    const file = history.files.find(({ id }) => id === c.req.param("file"));
-    if (!file || !agenda.incarnation) throw new Problem("not_found", "There is no such attachment.");
-    // A file may come from a stranger or a model, so no browser may ever run it as a page of ours.
-    return c.body(await attachmentsOf(c.get("runtime").store.attachments, agenda.incarnation.id).read(file), 200, {
-      "Content-Type": /html|xml|script/.test(file.mediaType) ? "application/octet-stream" : file.mediaType,
-      "Content-Disposition": `attachment; filename*=UTF-8''${encodeURIComponent(file.name).replace(/['()*]/g, "_")}`,
-      "Content-Security-Policy": "default-src 'none'; sandbox",
-      "X-Content-Type-Options": "nosniff",
-    });
-  });
+  .get("/:id/attachments/:file", async (c) => answerAttachment(c, await open(c), c.req.param("file")));
 
 function keyOf(c: ApiContext): ConversationKey {
   const id = c.req.param("id") ?? "";
-  assertConversationId(id);
+  // A crewmate's conversation can be read, but only its lead may change it.
+  if (c.req.method !== "GET" || !isCrewmateId(id)) assertConversationId(id);
   return { owner: namedOwner(c) ?? c.get("caller").owner, id };
 }
 
 const open = (c: ApiContext) => openExisting(c.get("runtime"), keyOf(c));
+
+/** The message that `?message=` names, whose turn a client goes on waiting for. */
+function namedMessage(c: ApiContext, log: Log): Message | undefined {
+  const id = c.req.query("message");
+  if (id === undefined) return undefined;
+  const message = log.conversation.history.messages.get(Number(id.slice(1)));
+  if (message && messageId(message.id) === id) return message;
+  throw new Problem("not_found", "There is no such message.");
+}
 
 /** An upload stays where it is, because forwarding would hold its bytes twice. */
 function atHome(suffix: string) {
@@ -117,15 +124,14 @@ async function answer(
 ): Promise<Response> {
   const runtime = c.get("runtime");
   const { conversation } = log;
-  const isSettled = () =>
-    answering ? isAnswered(conversation.agenda, answering.id) : statusOf(conversation.agenda) !== "running";
+  const isReady = () => (answering ? isAnswered(conversation.agenda, answering.id) : isSettled(conversation.agenda));
   if (wait)
-    await waitUntil(runtime, log, isSettled, {
+    await waitUntil(runtime, log, isReady, {
       milliseconds: Math.min(wait, longestWait) * 1000,
       signal: c.req.raw.signal,
     });
   if (log.conversation !== conversation || !conversation.agenda.incarnation) throw noSuchConversation();
-  const status = answering && !isSettled() ? 202 : 200;
+  const status = answering && !isReady() ? 202 : 200;
   return c.json(await viewConversation(runtime, log, c.get("caller"), { answering, last }), status);
 }
 

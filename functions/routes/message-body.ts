@@ -33,20 +33,22 @@ export const isMultipart = (c: ApiContext): boolean =>
 /** A message as JSON, with small files in base64, or as a form with its files beside it. */
 export async function readMessage(c: ApiContext): Promise<NewMessage> {
   const { body, uploads } = isMultipart(c) ? await readForm(c) : { body: await readJson(c, messageBody), uploads: [] };
+  const key = c.req.header("Idempotency-Key");
+  if (key !== undefined && (key === "" || key.length > 255))
+    throw new Problem("invalid_request", "Idempotency-Key must be 1 to 255 characters.");
+  return { ...toNewMessage(c, body, uploads), key };
+}
+
+export function toNewMessage(c: ApiContext, body: z.output<typeof messageBody>, uploads: NewFile[] = []): NewMessage {
   const { text = "", attachments = [], unattended, ...rest } = body;
   const files = [...uploads, ...attachments.map(decodeAttachment)].map((file) => checkFile(c, file));
   if (files.length > maxFiles) throw new Problem("invalid_request", `A message takes at most ${maxFiles} attachments.`);
   if (!text.trim() && files.length === 0) throw new Problem("invalid_request", "text must not be empty.");
-
-  const key = c.req.header("Idempotency-Key");
-  if (key !== undefined && (key === "" || key.length > 255))
-    throw new Problem("invalid_request", "Idempotency-Key must be 1 to 255 characters.");
   return {
     ...rest,
     text: text.trim() && text.toWellFormed(),
     files,
     caller: c.get("caller"),
-    key,
     unattended: unattended || undefined,
   };
 }
@@ -87,7 +89,7 @@ function decodeAttachment({ name, type, data }: { name?: string; type: string; d
 }
 
 /** Applies the limit, and makes the name and type safe to store and show. */
-export function checkFile(c: ApiContext, file: NewFile): NewFile {
+function checkFile(c: ApiContext, file: NewFile): NewFile {
   const { attachmentBytes } = c.get("runtime").settings.limits;
   const name =
     file.name

@@ -1,22 +1,12 @@
 import { Hono } from "hono/tiny";
+import type { ToolView } from "../../shared/client/types.ts";
 import { defaultAgent } from "../../shared/config/settings.ts";
 import { assertReachable, reachableAgents } from "../../shared/conversation/send.ts";
 import { modelsOf } from "../../shared/runtime/models.ts";
 import { catalogOf } from "../../shared/runtime/permission.ts";
-import type { JsonSchema } from "../../shared/util/json.ts";
 import { Problem } from "../../shared/util/problem.ts";
 import type { Api } from "../http/context.ts";
 import { pageParameters } from "../http/input.ts";
-
-export interface ToolView {
-  name: string;
-  description: string;
-  /** False when the lists or `available` keep it from the model. Only the operator is shown such tools. */
-  usable: boolean;
-  parameters?: JsonSchema;
-  /** Only for the operator. */
-  source?: string;
-}
 
 export const tools = new Hono<Api>()
   .get("/tools", async (c) => {

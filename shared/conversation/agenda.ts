@@ -1,7 +1,17 @@
 import type { ListName } from "../store/store.ts";
 import type { Usage } from "./content.ts";
-import type { CallEvent, Commit, Event, Failure, Incarnation, LifeEvent, TurnEvent } from "./events.ts";
-import { dequeue, enqueue, notificationId, type Outbox, postpone, reportId } from "./outbox.ts";
+import type { Commit, Event, Failure, Incarnation, LifeEvent, TurnEvent } from "./events.ts";
+import { applyToCalls, type OpenCall } from "./open-calls.ts";
+import {
+  dequeue,
+  enqueue,
+  type Outbox,
+  postpone,
+  repairListing,
+  reportId,
+  requestReconcile,
+  setListed,
+} from "./outbox.ts";
 
 /**
  * What is still to be done in a conversation. It stays small however long the log grows, and its members are replaced,
@@ -10,6 +20,8 @@ import { dequeue, enqueue, notificationId, type Outbox, postpone, reportId } fro
 export interface Agenda {
   /** Absent before the first message and after a delete. */
   incarnation: Incarnation | undefined;
+  /** Its approvals are put to people, and expire, in its lead's log. */
+  isCrewmate: boolean;
   lease: { round: number; until: number } | undefined;
   /** Rounds in a row that crashed or failed without progress. */
   attempts: number;
@@ -41,19 +53,9 @@ export interface Turn {
   setback?: { error: Failure; retryAt: number };
 }
 
-export interface OpenCall {
-  id: string;
-  /** The message whose turn made the call. */
-  message: number;
-  status: "due" | "running" | "waiting";
-  /** The chat has moved on, and the model was told that the call is pending. */
-  detached?: boolean;
-  idempotent?: boolean;
-  expiresAt?: number;
-}
-
 export const emptyAgenda = (): Agenda => ({
   incarnation: undefined,
+  isCrewmate: false,
   lease: undefined,
   attempts: 0,
   queue: [],
@@ -96,24 +98,25 @@ export function applyToAgenda(agenda: Agenda, event: Event, commit: Commit): voi
     case "started":
     case "suspended":
     case "decided":
+    case "assigned":
+    case "relayed":
     case "finished":
       applyToCalls(agenda, event, commit);
-      setListed(agenda, "inbox", agenda.unknown.length > 0 || agenda.calls.some(waitsForPerson), commit);
       break;
     case "created":
     case "leased":
     case "renewed":
     case "released":
     case "delivered":
+      repairListing(agenda, event.id, commit);
     case "undelivered":
     case "deleted":
       applyToLife(agenda, event, commit);
   }
 }
 
-export const waitsForPerson = (call: OpenCall): boolean => call.status === "waiting";
-
-function applyToTurn(agenda: Agenda, event: TurnEvent, { position, at }: Commit): void {
+function applyToTurn(agenda: Agenda, event: TurnEvent, commit: Commit): void {
+  const { position, at } = commit;
   const { turn } = agenda;
   if (event.type === "asked") {
     agenda.asking = agenda.lease?.round;
@@ -131,6 +134,7 @@ function applyToTurn(agenda: Agenda, event: TurnEvent, { position, at }: Commit)
     if (event.error && message !== undefined) agenda.failure = { message, error: event.error };
     if (event.status !== "finished") agenda.revisit = undefined;
     if (event.report) agenda.outbox = enqueue(agenda.outbox, reportId(position), { kind: "report", position }, at);
+    if (agenda.isCrewmate) requestReconcile(agenda, undefined, commit);
     agenda.turn = agenda.asking = undefined;
     agenda.attempts = 0;
   } else if (turn && event.type === "spent") {
@@ -150,40 +154,13 @@ function applyToTurn(agenda: Agenda, event: TurnEvent, { position, at }: Commit)
   }
 }
 
-function applyToCalls(agenda: Agenda, event: CallEvent, commit: Commit): void {
-  const change = (to: Partial<OpenCall>) => {
-    agenda.calls = agenda.calls.map((call) => (call.id === event.call ? { ...call, ...to } : call));
-  };
-  if (event.type === "started") {
-    change({ status: "running", idempotent: event.idempotent });
-    return;
-  }
-  agenda.attempts = 0;
-  if (event.type === "decided") {
-    change({ status: "due", expiresAt: undefined });
-  } else if (event.type === "suspended") {
-    const approval = event.approval.id;
-    change({ status: "waiting", expiresAt: event.approval.expiresAt });
-    setListed(agenda, "approvals", true, commit);
-    for (const { approver, notifier } of event.notify ?? []) {
-      const id = notificationId(approval, approver, notifier);
-      agenda.outbox = enqueue(agenda.outbox, id, { kind: "notify", approval, approver, notifier }, commit.at);
-    }
-  } else {
-    const call = agenda.calls.find(({ id }) => id === event.call);
-    if (call?.detached) agenda.revisit = call.message;
-    agenda.calls = agenda.calls.filter((other) => other !== call);
-    if (event.outcome === "unknown") agenda.unknown = [...agenda.unknown, event.call];
-    else if (!call) agenda.unknown = agenda.unknown.filter((id) => id !== event.call);
-  }
-}
-
 function applyToLife(agenda: Agenda, event: LifeEvent, commit: Commit): void {
   const { position, at } = commit;
   switch (event.type) {
     case "created":
       agenda.incarnation = { id: event.incarnation, createdAt: at };
-      setListed(agenda, "conversations", true, commit);
+      agenda.isCrewmate = event.member !== undefined;
+      setListed(agenda, "conversations", !agenda.isCrewmate, commit);
       break;
     case "leased":
       if (agenda.lease) agenda.attempts++;
@@ -192,7 +169,7 @@ function applyToLife(agenda: Agenda, event: LifeEvent, commit: Commit): void {
       // What the dead round was running may start again only if it is idempotent. The rest is finished by this commit.
       if (agenda.calls.length > 0)
         agenda.calls = agenda.calls.map((call) =>
-          call.status === "running" && call.idempotent ? { ...call, status: "due" } : call,
+          call.status === "running" && call.idempotent ? { ...call, status: "due", expiresAt: undefined } : call,
         );
       break;
     case "renewed":
@@ -200,7 +177,7 @@ function applyToLife(agenda: Agenda, event: LifeEvent, commit: Commit): void {
       break;
     case "released":
       agenda.lease = agenda.asking = undefined;
-      if (!agenda.turn && agenda.calls.every(waitsForPerson)) agenda.attempts = 0;
+      if (!agenda.turn && agenda.calls.every(({ status }) => status === "waiting")) agenda.attempts = 0;
       break;
     case "delivered":
       agenda.outbox = dequeue(agenda.outbox, event.id);
@@ -221,12 +198,4 @@ function applyToLife(agenda: Agenda, event: LifeEvent, commit: Commit): void {
       Object.assign(agenda, emptyAgenda(), { outbox, updatedAt: at });
     }
   }
-}
-
-/** Queues the change of a listing, in place of any that has not been made yet. */
-function setListed(agenda: Agenda, list: ListName, present: boolean, { position, at }: Commit): void {
-  if (present === (agenda.lists[list] ?? false)) return;
-  agenda.lists = { ...agenda.lists, [list]: present };
-  const others = agenda.outbox.filter(({ job }) => job.kind !== "list" || job.list !== list);
-  agenda.outbox = enqueue(others, `${list}.${position}`, { kind: "list", list, present }, at);
 }

@@ -6,12 +6,10 @@ import type { Agenda } from "./agenda.ts";
 import { cancelTurn } from "./ending.ts";
 import { erase, tombstone } from "./erase.ts";
 import type { Log } from "./log.ts";
-import { assertConversationId } from "./send.ts";
 
 export const noSuchConversation = (): Problem => new Problem("not_found", "There is no such conversation.");
 
 export async function openExisting(runtime: Runtime, key: ConversationKey): Promise<Log> {
-  assertConversationId(key.id);
   const log = await runtime.open(key);
   if (!log.conversation.agenda.incarnation) throw noSuchConversation();
   return log;

@@ -99,6 +99,8 @@ export interface Usage {
   cacheWrite: number;
 }
 
+export const noUsage = (): Usage => ({ input: 0, output: 0, cacheRead: 0, cacheWrite: 0 });
+
 export function textOf(parts: readonly { type: string; text?: string }[], type: "text" | "reasoning" = "text"): string {
   let text = "";
   for (const part of parts) if (part.type === type) text += part.text;

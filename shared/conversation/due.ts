@@ -1,4 +1,5 @@
-import { type Agenda, waitsForPerson } from "./agenda.ts";
+import type { Agenda } from "./agenda.ts";
+import { type OpenCall, waitsForPerson } from "./open-calls.ts";
 
 // What an agenda asks for next, and when.
 
@@ -20,7 +21,7 @@ export function nextAsk(agenda: Agenda): { at: number; begins?: number } | undef
 
 /** When a conversation that has nothing open has been idle for the whole retention period. */
 export function expiryTime(agenda: Agenda, retention: number | undefined): number {
-  const isOpen = agenda.calls.length > 0 || agenda.outbox.length > 0 || nextAsk(agenda);
+  const isOpen = agenda.isCrewmate || agenda.calls.length > 0 || agenda.outbox.length > 0 || nextAsk(agenda);
   return retention === undefined || !agenda.incarnation || isOpen ? never : agenda.updatedAt + retention;
 }
 
@@ -28,7 +29,7 @@ export function expiryTime(agenda: Agenda, retention: number | undefined): numbe
 export function wakeTime(agenda: Agenda, retention: number | undefined): number | undefined {
   if (agenda.lease) return agenda.lease.until;
   let earliest = Math.min(hasActiveCalls(agenda) ? 0 : (nextAsk(agenda)?.at ?? never), expiryTime(agenda, retention));
-  for (const call of agenda.calls) earliest = Math.min(earliest, call.expiresAt ?? never);
+  for (const call of agenda.isCrewmate ? [] : agenda.calls) earliest = Math.min(earliest, call.expiresAt ?? never);
   for (const delivery of agenda.outbox) earliest = Math.min(earliest, delivery.dueAt);
   return earliest === never ? undefined : earliest;
 }
@@ -37,17 +38,24 @@ export function wakeTime(agenda: Agenda, retention: number | undefined): number 
 const isBeingListed = ({ outbox }: Agenda): boolean =>
   outbox.some(({ job, failures }) => job.kind === "list" && job.present && failures === 0);
 
+/** Whether a call, or the crewmate that works on it, waits for a person. */
+const isHeldUp = ({ calls }: Agenda, call: OpenCall): boolean =>
+  waitsForPerson(call) || calls.some(({ task }) => task === call.id);
+
 export type Status = "running" | "waiting" | "idle" | "failed";
 
 export function statusOf(agenda: Agenda): Status {
-  if (hasActiveCalls(agenda) || nextAsk(agenda) || isBeingListed(agenda)) return "running";
+  if (agenda.calls.some((call) => !isHeldUp(agenda, call)) || nextAsk(agenda) || isBeingListed(agenda))
+    return "running";
   if (agenda.failure) return "failed";
   return agenda.calls.some(waitsForPerson) ? "waiting" : "idle";
 }
 
+export const isSettled = (agenda: Agenda): boolean => statusOf(agenda) !== "running";
+
 /** Whether a message's turn has ended, or has paused for a person. */
 export function isAnswered(agenda: Agenda, message: number): boolean {
   if (agenda.queue.includes(message) || agenda.revisit === message || isBeingListed(agenda)) return false;
-  if (agenda.calls.some((call) => call.message === message && !waitsForPerson(call))) return false;
-  return agenda.turn?.message !== message || isPaused(agenda);
+  if (agenda.calls.some((call) => call.message === message && !isHeldUp(agenda, call))) return false;
+  return agenda.turn?.message !== message || agenda.calls.some((call) => !call.detached);
 }

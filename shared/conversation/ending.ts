@@ -1,4 +1,5 @@
 import type { Settings } from "../config/settings.ts";
+import { agentOf } from "../crew/member.ts";
 import type { Json } from "../util/json.ts";
 import type { Conversation } from "./conversation.ts";
 import { isPaused } from "./due.ts";
@@ -12,7 +13,7 @@ function ended(
   settings: Settings,
   ending: Omit<Extract<Event, { type: "ended" }>, "type" | "report">,
 ): Event {
-  return { type: "ended", ...ending, report: settings.agents.get(history.agent)?.onTurnEnd && true };
+  return { type: "ended", ...ending, report: agentOf(settings, history)?.onTurnEnd && true };
 }
 
 export const finishTurn = (conversation: Conversation, settings: Settings, output?: Json): Event[] => [
@@ -37,7 +38,8 @@ export function cancelTurn(conversation: Conversation, settings: Settings, by: s
   const withdrawals = agenda.calls.flatMap(({ id, status }): Event[] => {
     const call = history.calls.get(id);
     const approval = call?.approvals.at(-1);
-    if (status !== "waiting" || !call || !approval) return [];
+    if (status !== "waiting" || !call) return [];
+    if (!approval || approval.decision) return [refused(call, reason)];
     const decision = { status: "cancelled", by, via: "cancel" } as const;
     return [{ type: "decided", call: id, approval: approval.id, decision }, refused(call, reason)];
   });

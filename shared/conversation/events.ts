@@ -10,6 +10,8 @@ import type { FilePart, InputPart, ReplyPart, ToolResult, ToolSpec, Usage } from
 export interface Incarnation {
   id: string;
   createdAt: number;
+  /** In a tombstone, the conversations of its crew. */
+  crewmates?: string[];
 }
 
 export interface Failure {
@@ -29,6 +31,10 @@ export interface MessageEvent extends Steering {
   output?: JsonSchema;
   /** The sender cannot be asked anything. */
   unattended?: true;
+  /** Makes the turn run just this call, with no model. */
+  call?: { name: string; arguments: JsonObject };
+  /** In a lead's message to a crewmate: its share of the budget, and the tools with an unknown outcome elsewhere in the crew. */
+  task?: { tokens?: number; doubts: string[] };
 }
 
 /** A request for a person's permission or, with `question`, for their input. */
@@ -46,6 +52,8 @@ export interface ApprovalRequest {
   parameters?: JsonSchema;
   /** Why a call that would otherwise run is put to a person. */
   caution?: string;
+  /** The call goes on running while it waits for the answer. */
+  held?: true;
   question?: { message: string; schema?: JsonSchema; url?: string; state?: Json };
 }
 
@@ -87,7 +95,8 @@ export type TurnEvent =
    * still wait, then adds the late outcomes. With `begins`, a turn starts on behalf of that message.
    */
   | { type: "asked"; begins?: number; pending?: string; late?: InputPart[] }
-  | { type: "replied"; round: number; parts: ReplyPart[]; stop: StopReason; usage: Usage }
+  /** A `direct` reply is the runtime's own, for a message that named its calls. */
+  | { type: "replied"; round: number; parts: ReplyPart[]; stop: StopReason; usage: Usage; direct?: true }
   /** Tokens of a reply that is not part of the history. */
   | { type: "spent"; usage: Usage }
   | { type: "warned"; warning: Failure }
@@ -103,7 +112,7 @@ export interface FinishedEvent {
   note?: string;
   /** How a call ended that gave no result of its own. An unknown outcome stands until the call finishes again. */
   outcome?: "refused" | "denied" | "unknown";
-  /** The hits of `find_tools`. */
+  /** Tools to offer from the next round on, such as the hits of `find_tools`. */
   found?: string[];
   /** What the operator found out about an unknown outcome. */
   settled?: { happened: boolean; note?: string };
@@ -113,10 +122,38 @@ export type CallEvent =
   | { type: "started"; call: string; idempotent?: true }
   | { type: "suspended"; call: string; approval: ApprovalRequest; notify?: { approver: string; notifier: number }[] }
   | { type: "decided"; call: string; approval: string; decision: Decision }
+  /** The call waits for a crewmate, which may spend so many tokens on it. */
+  | { type: "assigned"; call: string; crewmate: string; tokens?: number }
+  /** Stands in for a crewmate's call that needs a person, until they decide. A `suspended` follows. */
+  | { type: "relayed"; call: string; task: string; crewmate: string; name: string; arguments: JsonObject }
   | FinishedEvent;
 
+export interface Crewmate {
+  /** Of its conversation. */
+  id: string;
+  name: string;
+  /** Absent when it uses the agent's. */
+  model?: string;
+  skills: string[];
+  /** What the lead wrote, and that together with the text of the skills. */
+  role: string;
+  instructions: string;
+}
+
+/** What a crewmate's own conversation knows of its place. */
+export interface Member extends Pick<Crewmate, "model" | "instructions"> {
+  /** The id of the lead's conversation. */
+  lead: string;
+  depth: number;
+}
+
+export type CrewEvent =
+  | { type: "recruited"; crewmate: Crewmate }
+  /** A crewmate's total usage, and its tools with an unknown outcome, as of that position in its log. */
+  | { type: "reported"; crewmate: string; through: number; usage: Usage; doubts: string[] };
+
 export type LifeEvent =
-  | { type: "created"; incarnation: string; agent: string }
+  | { type: "created"; incarnation: string; agent: string; member?: Member }
   /** A round is known by the position of its `leased` commit. */
   | { type: "leased"; until: number }
   | { type: "renewed"; until: number }
@@ -127,7 +164,7 @@ export type LifeEvent =
   /** The tombstone, alone in its commit. It names what is still to be erased, and holds no content. */
   | { type: "deleted"; remains: Incarnation[] };
 
-export type Event = MessageEvent | PromptEvent | TurnEvent | CallEvent | LifeEvent;
+export type Event = MessageEvent | PromptEvent | TurnEvent | CallEvent | CrewEvent | LifeEvent;
 
 export interface Commit {
   position: number;

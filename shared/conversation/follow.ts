@@ -2,6 +2,7 @@ import { type ApprovalView, viewApproval } from "../approval/view.ts";
 import type { Caller } from "../runtime/identity.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { Json } from "../util/json.ts";
+import type { Agenda } from "./agenda.ts";
 import { waitUntil } from "./commands.ts";
 import { Cursor } from "./cursor.ts";
 import { isAnswered, type Status, statusOf } from "./due.ts";
@@ -40,8 +41,8 @@ export interface FollowOptions {
   from?: Cursor;
   /** Follows only this message's turn, and stops when that has ended or paused. */
   turn?: Message;
-  /** Stops once the conversation is not running. */
-  untilSettled?: boolean;
+  /** Without `turn`, stops once this holds. */
+  until?(agenda: Agenda): boolean;
 }
 
 /** Gives the conversation's events in batches, stored ones first and then as they happen, until the signal aborts. */
@@ -90,7 +91,7 @@ export async function* follow(runtime: Runtime, log: Log, options: FollowOptions
       }
     }
 
-    isOver ||= turn ? isAnswered(agenda, turn.id) : Boolean(options.untilSettled && statusOf(agenda) !== "running");
+    isOver ||= turn ? isAnswered(agenda, turn.id) : Boolean(options.until?.(agenda));
     if (isDeleted()) emit({ type: "deleted" });
     else if (isOver || (!turn && status !== statusOf(agenda))) emit({ type: "status", status: statusOf(agenda) });
     status = statusOf(agenda);

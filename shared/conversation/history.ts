@@ -1,13 +1,23 @@
 import { totalTokens } from "./agenda.ts";
-import { type CallPart, type FilePart, type InputPart, type ToolResult, textOf, type Usage } from "./content.ts";
+import {
+  type CallPart,
+  type FilePart,
+  type InputPart,
+  noUsage,
+  type ToolResult,
+  textOf,
+  type Usage,
+} from "./content.ts";
 import type {
   ApprovalRequest,
   CallEvent,
   Commit,
+  Crewmate,
   Decision,
   Event,
   Failure,
   FinishedEvent,
+  Member,
   MessageEvent,
 } from "./events.ts";
 import { defuse, notice } from "./notice.ts";
@@ -17,6 +27,11 @@ import { applyToPrompt, emptyPrompt, type Prompt } from "./prompt.ts";
 /** What has happened in a conversation, indexed for those who ask. It grows with the log. */
 export interface History {
   agent: string;
+  /** Present when this is a crewmate's conversation. */
+  member: Member | undefined;
+  /** The crew by name, and every conversation that it has had, with what was last reported of it. */
+  crew: Map<string, Crewmate>;
+  crewmates: Map<string, { crewmate: Crewmate; through: number; usage: Usage; doubts: string[] }>;
   messages: Map<number, Message>;
   /** Messages by idempotency key. */
   keys: Map<string, Message>;
@@ -47,6 +62,8 @@ export interface Answer {
   text: string;
   /** The provider paused, so the next reply continues this text. */
   isPartial?: boolean;
+  /** No model had a part in it. */
+  isDirect?: boolean;
   ending?: Extract<Event, { type: "ended" }>;
 }
 
@@ -58,6 +75,8 @@ export interface Message {
   takenAt?: number;
   /** Absent until the model has replied to it. */
   answer?: Answer;
+  /** How its latest turn ended. */
+  ending?: Answer["ending"];
 }
 
 export interface Call {
@@ -68,6 +87,10 @@ export interface Call {
   approvals: Approval[];
   end?: FinishedEvent;
   endedAt?: number;
+  /** What its crewmate may spend on it. */
+  tokens?: number;
+  /** Present when it stands in for a crewmate's call: the id of our call that gave the task. */
+  task?: string;
 }
 
 export interface Approval extends ApprovalRequest {
@@ -87,6 +110,9 @@ export interface Receipt {
 
 export const emptyHistory = (): History => ({
   agent: "",
+  member: undefined,
+  crew: new Map(),
+  crewmates: new Map(),
   messages: new Map(),
   keys: new Map(),
   current: undefined,
@@ -100,7 +126,7 @@ export const emptyHistory = (): History => ({
   lastUsed: new Map(),
   found: [],
   answer: { text: "" },
-  usage: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
+  usage: noUsage(),
   warnings: [],
   deliveries: new Map(),
 });
@@ -109,7 +135,17 @@ export function applyToHistory(history: History, event: Event, commit: Commit): 
   switch (event.type) {
     case "created":
       history.agent = event.agent;
+      history.member = event.member;
       break;
+    case "recruited":
+      history.crew.set(event.crewmate.name, event.crewmate);
+      history.crewmates.set(event.crewmate.id, { crewmate: event.crewmate, through: -1, usage: noUsage(), doubts: [] });
+      break;
+    case "reported": {
+      const { crewmate, through, usage, doubts } = event;
+      Object.assign(history.crewmates.get(crewmate) ?? {}, { through, usage, doubts });
+      break;
+    }
     case "message": {
       const message = { id: commit.position, at: commit.at, sent: event };
       history.messages.set(message.id, message);
@@ -131,6 +167,7 @@ export function applyToHistory(history: History, event: Event, commit: Commit): 
       break;
     case "ended": {
       const answer = { text: history.current?.answer?.text ?? "", ending: event };
+      if (history.current) history.current.ending = event;
       if (history.current?.answer) history.answer = history.current.answer = answer;
       if (event.report) history.deliveries.set(reportId(commit.position), { status: "pending", answer });
       break;
@@ -148,6 +185,8 @@ export function applyToHistory(history: History, event: Event, commit: Commit): 
     case "started":
     case "suspended":
     case "decided":
+    case "assigned":
+    case "relayed":
     case "finished":
       recordCallEvent(history, event, commit.at);
       break;
@@ -191,14 +230,18 @@ const resultForModel = ({ result, note }: FinishedEvent): ToolResult =>
 
 export const answerSoFar = ({ answer }: Message): string => (answer?.isPartial ? answer.text : "");
 
-function recordReply(history: History, { parts, stop, usage }: Extract<Event, { type: "replied" }>): void {
+function recordReply(history: History, { parts, stop, usage, direct }: Extract<Event, { type: "replied" }>): void {
   const { prompt, current: message } = history;
   if (!message) return;
   prompt.entries.push({ role: "assistant", parts });
-  prompt.measured = { tokens: totalTokens(usage), entries: prompt.entries.length };
+  if (!direct) prompt.measured = { tokens: totalTokens(usage), entries: prompt.entries.length };
   addUsage(history.usage, usage);
   if (history.found.length > 0) history.found = [];
-  history.answer = message.answer = { text: answerSoFar(message) + textOf(parts), isPartial: stop === "pause" };
+  history.answer = message.answer = {
+    text: answerSoFar(message) + textOf(parts),
+    isPartial: stop === "pause",
+    isDirect: direct,
+  };
   for (const part of parts) {
     if (part.type !== "call") continue;
     const call = { part, message, starts: 0, approvals: [] };
@@ -209,10 +252,28 @@ function recordReply(history: History, { parts, stop, usage }: Extract<Event, { 
 }
 
 function recordCallEvent(history: History, event: CallEvent, at: number): void {
+  if (event.type === "relayed" && !history.calls.has(event.call)) {
+    const { call: id, task, name, arguments: input } = event;
+    const message = history.calls.get(task)?.message;
+    if (message)
+      history.calls.set(id, {
+        part: { type: "call", id, name, arguments: input },
+        message,
+        starts: 0,
+        approvals: [],
+        task,
+      });
+  }
   const call = history.calls.get(event.call);
-  if (!call) return;
+  if (!call || event.type === "relayed") return;
+  // A question that was asked while the call ran ends with that run.
+  const open = event.type === "started" || event.type === "finished" ? call.approvals.at(-1) : undefined;
+  if (open) open.decision ??= { status: "cancelled", by: "toolround", via: "cancel", at };
+
   if (event.type === "started") {
     call.starts++;
+  } else if (event.type === "assigned") {
+    call.tokens = event.tokens;
   } else if (event.type === "suspended") {
     const approval: Approval = { ...event.approval, call, requestedAt: at, notifications: [] };
     call.approvals.push(approval);
@@ -231,7 +292,7 @@ function recordCallEvent(history: History, event: CallEvent, at: number): void {
     if (event.found) history.found.push(...event.found);
     for (const part of event.result.parts) if (part.type === "file") history.files.push(part);
     if (event.result.whole) history.files.push(event.result.whole);
-    if (!history.unreported.includes(call) && !history.late.includes(call)) history.late.push(call);
+    if (!call.task && !history.unreported.includes(call) && !history.late.includes(call)) history.late.push(call);
   }
 }
 

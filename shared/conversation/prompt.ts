@@ -98,9 +98,10 @@ const plainCall = ({ id, name, arguments: input }: CallPart): CallPart => ({
   arguments: input,
 });
 
+const hasFile = (holder: Pick<ToolResult, "parts">) => holder.parts.some((part) => part.type === "file");
+
 /** Passes each file through `replace`, which is also told the tool that returned it. Other entries keep their identity. */
 export function mapFiles(entries: readonly Entry[], replace: (file: FilePart, tool?: string) => InputPart): Entry[] {
-  const hasFile = (holder: Pick<ToolResult, "parts">) => holder.parts.some((part) => part.type === "file");
   return entries.map((entry): Entry => {
     if (entry.role === "user" && hasFile(entry))
       return { role: "user", parts: entry.parts.map((part) => (part.type === "file" ? replace(part) : part)) };
@@ -112,3 +113,10 @@ export function mapFiles(entries: readonly Entry[], replace: (file: FilePart, to
     return { role: "results", results };
   });
 }
+
+export const holdsFiles = (entries: readonly Entry[]): boolean =>
+  entries.some((entry) =>
+    entry.role === "user"
+      ? hasFile(entry)
+      : entry.role === "results" && entry.results.some(({ result }) => hasFile(result)),
+  );

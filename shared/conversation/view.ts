@@ -32,6 +32,8 @@ export interface ConversationView extends ConversationSummary {
   approvals: ApprovalView[];
   unknownCalls: UnknownCallView[];
   warnings: Failure[];
+  /** Each crewmate's `conversation` can be read like any other. */
+  crew?: { name: string; model?: string; skills: string[]; conversation: string }[];
   /** Callbacks that have failed so far. Only for the operator. */
   failedCallbacks?: { status: string; error: string }[];
 }
@@ -70,6 +72,10 @@ export async function viewConversation(
     messages: lastMessages(conversation, options.last ?? Number.POSITIVE_INFINITY),
     unknownCalls: unknownCallsOf(log),
     warnings: [...history.warnings],
+    crew:
+      history.crew.size > 0
+        ? [...history.crew.values()].map(({ name, model, skills, id }) => ({ name, model, skills, conversation: id }))
+        : undefined,
     failedCallbacks: viewer.kind === "operator" && failedCallbacks.length > 0 ? failedCallbacks : undefined,
     approvals: await Promise.all(
       [...history.approvals.values()].map((approval) => viewApproval(runtime, key, approval, viewer)),

@@ -10,5 +10,6 @@ export function catalogFor({ runtime, log, conversation }: Lease, { sent }: Mess
     owner: log.key.owner,
     caller: sent.caller,
     narrowing: sent.tools,
+    depth: conversation.history.member?.depth,
   });
 }

@@ -14,12 +14,16 @@ const longestWait = 60 * 60_000;
 const maxFailures = 35;
 
 /** Makes the effects that the log says are due. Each happens at least once, and a failure only postpones it. */
-export async function deliver(round: Lease, due: Delivery[]): Promise<void> {
+export async function deliverDue(round: Lease): Promise<void> {
   const { clock } = round.runtime;
+  const due = dueDeliveries(round);
+  for (const { id } of due) round.delivering.add(id);
   round.summary.deliveries = due.map(({ job }) => job.kind);
   const outcomes = due.map(async (delivery): Promise<Event> => {
     try {
-      await within(clock, deliveryTime, (signal) => perform(round, delivery, signal));
+      const sent = await within(clock, deliveryTime, (signal) => perform(round, delivery, signal));
+      if (delivery.job.kind === "notify" && sent === false)
+        return { type: "undelivered", id: delivery.id, error: "The approval closed before this was sent." };
       return { type: "delivered", id: delivery.id };
     } catch (error) {
       const reason = withoutLinks(messageOf(error)).slice(0, 500);
@@ -35,6 +39,10 @@ export async function deliver(round: Lease, due: Delivery[]): Promise<void> {
   }
 }
 
+export function dueDeliveries({ conversation, runtime, delivering }: Lease): Delivery[] {
+  return conversation.agenda.outbox.filter(({ id, dueAt }) => dueAt <= runtime.clock.now() && !delivering.has(id));
+}
+
 export function deliveryFailed({ id, job, failures }: Delivery, error: string, now: number): Event {
   const givesUp = failures + 1 >= maxFailures && (job.kind === "notify" || job.kind === "report");
   return {
@@ -46,7 +54,7 @@ export function deliveryFailed({ id, job, failures }: Delivery, error: string, n
 }
 
 /** An error may quote an approver's link, or a webhook address that is itself a secret. */
-const withoutLinks = (text: string): string => text.replace(/https?:\\?\/\S+|\S*~[0-9a-f]{32}\S*/g, "[link]");
+const withoutLinks = (text: string): string => text.replace(/https?:\\?\/\S+/g, "[link]");
 
 async function perform(round: Lease, { id, job }: Delivery, signal: AbortSignal): Promise<unknown> {
   const { runtime, log } = round;
@@ -59,6 +67,8 @@ async function perform(round: Lease, { id, job }: Delivery, signal: AbortSignal)
         job.list,
         listingEntry(log.key, agenda.incarnation),
       );
+    case "crew":
+      return (await import("../crew/reconcile.ts")).reconcile(runtime, log, job.crewmate);
     case "notify":
       return notify(runtime, log.key, { ...job, id, approval: history.approvals.get(job.approval) }, signal);
     case "report": {

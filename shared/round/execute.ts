@@ -1,15 +1,18 @@
-import { askQuestion, standingApproval } from "../approval/policy.ts";
+import { askQuestion, editedArguments } from "../approval/policy.ts";
 import type { ToolResult } from "../conversation/content.ts";
 import type { Decide } from "../conversation/conversation.ts";
 import type { Call } from "../conversation/history.ts";
 import { interrupted } from "../conversation/outcomes.ts";
-import { isQuestion } from "../tool/question.ts";
+import { Order } from "../crew/order.ts";
+import { OutcomeUnknownError } from "../tool/outcome-unknown.ts";
+import { type Answer, isQuestion, type QuestionInit } from "../tool/question.ts";
 import { errorResult } from "../tool/result.ts";
 import { messageOf } from "../util/errors.ts";
 import { within } from "../util/within.ts";
+import { askWhileRunning } from "./ask.ts";
 import type { Clearance } from "./gate.ts";
 import type { Lease } from "./lease.ts";
-import type { Toolbox } from "./toolbox.ts";
+import { pauses, type Toolbox } from "./toolbox.ts";
 import { hookContext } from "./turn.ts";
 
 /** How long a round waits, after a cancel, for a tool to say what really happened. */
@@ -30,10 +33,26 @@ export async function execute(
   const gaveUp = Promise.withResolvers<undefined>();
 
   const timeout = Math.min(clearance.timeout, round.timeLeft());
-  let clearTimer = clock.after(timeout, () => {
-    abort.abort(new DOMException(`The tool ran for longer than ${timeout / 1000} s.`, "TimeoutError"));
-    gaveUp.resolve(undefined);
-  });
+  const startTimer = () =>
+    clock.after(Math.min(timeout, round.timeLeft()), () => {
+      abort.abort(new DOMException(`The tool ran for longer than ${timeout / 1000} s.`, "TimeoutError"));
+      gaveUp.resolve(undefined);
+    });
+  let clearTimer = startTimer();
+  let isOver = false;
+  // Questions are put one at a time, and the time that a person takes is not the tool's.
+  let asked: Promise<unknown> = Promise.resolve();
+  const ask = (init: QuestionInit) => {
+    const answer = asked.then(async (): Promise<Answer> => {
+      if (isOver || abort.signal.aborted) return { action: "cancel" };
+      clearTimer();
+      return askWhileRunning(round, call, clearance, init).finally(() => {
+        if (!isOver && !abort.signal.aborted) clearTimer = startTimer();
+      });
+    });
+    asked = answer.catch(() => {});
+    return answer;
+  };
   // A round that only lost its lease lets the tool go on, because its result is still worth recording.
   const checkWanted = () => {
     if (abort.signal.aborted || !(round.isDeleted() || (round.isHeld() && call.end))) return;
@@ -42,8 +61,8 @@ export async function execute(
     abort.abort(new DOMException("The turn was cancelled.", "AbortError"));
   };
 
-  const step = call.approvals.length;
-  const context = toolbox.contextFor(call, deps, abort.signal);
+  const step = pauses(call).length;
+  const context = toolbox.contextFor(call, deps, abort.signal, ask);
   round.log.listeners.add(checkWanted);
   const running = (async (): Promise<Ending | undefined> => {
     try {
@@ -55,6 +74,7 @@ export async function execute(
   })();
   checkWanted();
   const ending = await Promise.race([running, gaveUp.promise]);
+  isOver = true;
   clearTimer();
   round.log.listeners.delete(checkWanted);
 
@@ -64,9 +84,13 @@ export async function execute(
   running
     .then(async (late) => late && round.commit(await record(late)))
     .catch((error) => round.logError("late_result_lost", error, { tool: call.part.name }));
-  return () =>
-    round.isHeld() && !call.end ? [interrupted(call, `timed out at ${timeout / 1000} s`, tool.idempotent)] : [];
+  return whileOpen(round, call, () => [interrupted(call, `timed out at ${timeout / 1000} s`, tool.idempotent)]);
 }
+
+const whileOpen =
+  (round: Lease, call: Call, decide: Decide): Decide =>
+  (conversation, now) =>
+    round.isHeld() && !call.end ? decide(conversation, now) : [];
 
 async function recordEnding(
   round: Lease,
@@ -78,21 +102,25 @@ async function recordEnding(
   let result: ToolResult;
   try {
     if ("thrown" in ending) throw ending.thrown;
-    if (isQuestion(ending.returned)) {
-      const suspend = askQuestion(settings, call, clearance, ending.returned);
-      return (conversation, now) => (round.isHeld() && !call.end ? suspend(conversation, now) : []);
-    }
-    result = await toolbox.resultOf(ending.returned);
+    const { returned } = ending;
+    if (isQuestion(returned)) return whileOpen(round, call, askQuestion(settings, call, clearance, returned));
+    if (returned instanceof Order)
+      return whileOpen(round, call, (conversation) => returned.decide({ runtime: round.runtime, conversation, call }));
+    result = await toolbox.resultOf(returned);
   } catch (error) {
     round.logError("tool_failed", error, { tool: call.part.name });
+    if (error instanceof OutcomeUnknownError)
+      return whileOpen(round, call, () => [
+        interrupted(call, `got no answer (${error.message})`, clearance.tool.idempotent),
+      ]);
     result = errorResult(messageOf(error));
   }
   result = await afterTool(round, toolbox, call, clearance, result);
 
-  const edited = standingApproval(call)?.decision?.arguments;
+  const edited = editedArguments(call);
   const note = edited && `The approver changed the arguments. The call ran with ${JSON.stringify(edited)}.`;
   // Whoever holds the lease by now, a real result is recorded unless the call has one or has moved on to another step.
-  const isWanted = () => call.approvals.length === step && (!call.end || call.end.outcome === "unknown");
+  const isWanted = () => pauses(call).length === step && (!call.end || call.end.outcome === "unknown");
   return () => (isWanted() ? [{ type: "finished", call: call.part.id, result, note }] : []);
 }
 

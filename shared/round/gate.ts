@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { approvalModeOf, approversFor, requestApproval, standingApproval } from "../approval/policy.ts";
-import type { Decide } from "../conversation/conversation.ts";
+import { shownArguments } from "../approval/shown-arguments.ts";
+import { type Decide, doubtedTools } from "../conversation/conversation.ts";
 import type { Call } from "../conversation/history.ts";
 import { refused } from "../conversation/outcomes.ts";
 import type { CatalogTool } from "../runtime/app.ts";
@@ -10,7 +11,7 @@ import { validateArguments } from "../tool/arguments.ts";
 import type { ApprovalRule, Tool } from "../tool/tool.ts";
 import { toMilliseconds } from "../util/duration.ts";
 import { messageOf } from "../util/errors.ts";
-import { type JsonObject, withDefaults } from "../util/json.ts";
+import type { JsonObject } from "../util/json.ts";
 import { within } from "../util/within.ts";
 import { catalogFor } from "./catalog.ts";
 import type { Lease } from "./lease.ts";
@@ -48,7 +49,7 @@ const refuse = (call: Call, reason: string): Verdict => ({ instead: () => [refus
 
 async function examine(round: Lease, toolbox: Toolbox, call: Call, signal: AbortSignal): Promise<Verdict> {
   const { settings } = round.runtime;
-  const { agenda, history } = round.conversation;
+  const { history } = round.conversation;
   const { id, name } = call.part;
   const catalog = catalogFor(round, call.message);
   const entry = round.runtime.findTool(name);
@@ -76,11 +77,11 @@ async function examine(round: Lease, toolbox: Toolbox, call: Call, signal: Abort
   // A step that follows a crash or an answer has been let through once, and may itself have made a precondition false.
   const isFirstStart = call.starts === 0;
 
-  const repeatsUnknown = isFirstStart && agenda.unknown.some((other) => history.calls.get(other)?.part.name === name);
+  const repeatsUnknown = isFirstStart && doubtedTools(round.conversation, call.message).includes(name);
   const isGated = repeatsUnknown || granted || (rule && isFirstStart && (await rule.when?.(args, context())) !== false);
   if (isGated && mode === "deny") return refuse(call, 'It needs approval, and `tools.approval` is "deny".');
 
-  const input = withDefaults(given, args);
+  const input = await shownArguments(tool, entry.schema, given, args);
   const approvers = approversFor(rule?.approvers, agent);
   const isCovered = granted?.digest === entry.digest && String(granted.approvers) === String(approvers);
   // `approve` waives what a tool asks for. It never waives the risk of doing something twice.

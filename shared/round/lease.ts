@@ -24,6 +24,8 @@ export class Lease {
   readonly startedAt: number;
   /** Gathers the fields of the round's log line. */
   readonly summary: Record<string, unknown> = {};
+  /** The deliveries that this round has taken on. */
+  readonly delivering = new Set<string>();
   readonly #deadline: number;
   #writes: Promise<unknown> = Promise.resolve();
   #stopHeartbeat: (() => void) | undefined;

@@ -1,9 +1,11 @@
 import { totalTokens } from "../conversation/agenda.ts";
 import type { Decide } from "../conversation/conversation.ts";
+import { holdsFiles } from "../conversation/prompt.ts";
 import { ModelError } from "../providers/model-error.ts";
-import { loadModel, type Model, modelsOf } from "../runtime/models.ts";
+import { loadModel, modelsOf } from "../runtime/models.ts";
 import { callModel } from "./call-model.ts";
 import { compact, planCompaction } from "./compaction.ts";
+import { directStep } from "./direct.ts";
 import type { Lease } from "./lease.ts";
 import { prepareRequest } from "./prepare.ts";
 import { readReply } from "./reply.ts";
@@ -22,13 +24,9 @@ export async function modelStep(round: Lease): Promise<ModelOutcome> {
   let outcome: ModelOutcome;
   try {
     const turn = currentTurn(round);
-    assertWithinLimits(turn);
     const models = modelsOf(runtime, turn.agent);
-    const name = models[turn.progress.fallback] ?? models.at(-1);
-    if (!name) throw new TurnError("not_configured", "This deployment lacks a model. Set TOOLROUND_MODEL.");
     hasFallback = turn.progress.fallback + 1 < models.length;
-    round.summary.model = name;
-    outcome = await ask(turn, await loadModel(runtime, name));
+    outcome = directStep(turn) ?? (await ask(turn, models[turn.progress.fallback] ?? models.at(-1)));
   } catch (error) {
     const cause = error instanceof TurnError ? error.cause : error instanceof ModelError ? undefined : error;
     if (cause && round.isAsking()) round.logError("model_step_failed", cause);
@@ -43,21 +41,33 @@ export async function modelStep(round: Lease): Promise<ModelOutcome> {
   return { ...outcome, record: (conversation, now) => (round.isAsking() ? outcome.record(conversation, now) : []) };
 }
 
-async function ask(turn: TurnContext, model: Model): Promise<ModelOutcome> {
+async function ask(turn: TurnContext, name: string | undefined): Promise<ModelOutcome> {
+  assertWithinLimits(turn);
+  if (!name) throw new TurnError("not_configured", "This deployment lacks a model. Set TOOLROUND_MODEL.");
+  turn.round.summary.model = name;
+  const model = await loadModel(turn.round.runtime, name);
   const compaction = planCompaction(turn, model.traits);
   if (compaction) return { record: await compact(turn, model, compaction) };
+  const { setback } = turn.progress;
+  if (setback?.error.code === "context_length") {
+    // Nothing is left to summarize, so the same request would fail the same way.
+    const hasFiles = holdsFiles(turn.round.conversation.history.prompt.entries);
+    throw new ModelError(hasFiles ? "file_rejected" : "context_length", setback.error.message);
+  }
   const prepared = await prepareRequest(turn, model);
   const reply = await callModel(turn.round, model, prepared.request, { live: true });
   return readReply(turn, model, prepared, reply);
 }
 
-function assertWithinLimits({ round, progress }: TurnContext): void {
+function assertWithinLimits({ round, message, progress }: TurnContext): void {
   const { roundsPerTurn, tokensPerTurn, tokensPerConversation } = round.runtime.settings.limits;
   if (progress.rounds >= roundsPerTurn)
     throw new TurnError(
       "round_limit",
       `The turn stopped at its limit of ${roundsPerTurn} rounds (limits.roundsPerTurn).`,
     );
+  if (progress.tokens >= (message.sent.task?.tokens ?? Number.POSITIVE_INFINITY))
+    throw new TurnError("token_budget", "The task has used its share of the lead's tokens.");
   if (progress.tokens >= tokensPerTurn)
     throw new TurnError("token_budget", `The turn has used its ${tokensPerTurn} tokens (limits.tokensPerTurn).`);
   if (totalTokens(round.conversation.history.usage) >= tokensPerConversation)

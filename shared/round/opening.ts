@@ -39,6 +39,7 @@ function recover(conversation: Conversation, settings: Settings, now: number): E
 }
 
 function expire({ agenda, history }: Conversation, now: number): Event[] {
+  if (agenda.isCrewmate) return [];
   return agenda.calls.flatMap(({ id, expiresAt }) => {
     const approval = expiresAt !== undefined && expiresAt <= now && history.calls.get(id)?.approvals.at(-1);
     return approval ? decisionEvents(approval, { status: "expired", by: "toolround", via: "deadline" }) : [];

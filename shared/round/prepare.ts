@@ -53,6 +53,9 @@ export async function prepareRequest(turn: TurnContext, model: Model): Promise<P
   const inWords = isForced(toolChoice) && !model.traits.forcedChoice;
   const notices = [
     ...(output && message.sent.output && !message.answer ? [describeOutput(output)] : []),
+    ...(toolChoice === "none" && turn.progress.setback?.error.code === "bad_reply"
+      ? ["No tool can be used now. Answer in words."]
+      : []),
     ...(inWords ? [`Your next reply must call ${typeof toolChoice === "object" ? toolChoice.tool : "a tool"}.`] : []),
   ];
   const told: PromptEvent[] = notices.length > 0 ? [{ type: "told", parts: notices.map(notice) }] : [];

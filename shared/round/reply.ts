@@ -1,4 +1,5 @@
 import { type CallPart, type Entry, type ReplyPart, textOf } from "../conversation/content.ts";
+import { nextCallId } from "../conversation/conversation.ts";
 import { failTurn, finishTurn } from "../conversation/ending.ts";
 import type { Event, Failure } from "../conversation/events.ts";
 import { answerSoFar } from "../conversation/history.ts";
@@ -85,7 +86,6 @@ function assertSilenceIsAnAnswer({ request }: Prepared, { stop }: ModelReply): v
 
 /** Gives each call our own id, and refuses at once those that must not run. */
 function identifyCalls({ round, message }: TurnContext, prepared: Prepared, reply: ModelReply) {
-  const { agenda, history } = round.conversation;
   const calls: CallPart[] = [];
   const refusals: Event[] = [];
   let taken: Set<string | undefined> | undefined;
@@ -93,7 +93,7 @@ function identifyCalls({ round, message }: TurnContext, prepared: Prepared, repl
   function identify({ providerId, name, native, arguments: text }: ModelCall): CallPart {
     taken ??= providerIdsIn(prepared.request.entries);
     const { input, fault } = parseArguments(text, round.runtime.settings.limits.bodyDepth);
-    const id = `${agenda.incarnation?.id}_${history.calls.size + calls.length}`;
+    const id = nextCallId(round.conversation, calls.length);
     const part: CallPart = { type: "call", id, name, arguments: input, native };
     if (providerId && !taken.has(providerId)) part.providerId = providerId;
     taken.add(providerId);

@@ -3,7 +3,7 @@ import { expiryTime, hasActiveCalls } from "../conversation/due.ts";
 import { tombstone } from "../conversation/erase.ts";
 import type { ConversationKey } from "../runtime/identity.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { deliver } from "./deliveries.ts";
+import { deliverDue, dueDeliveries } from "./deliveries.ts";
 import { Lease } from "./lease.ts";
 import { modelStep } from "./model-step.ts";
 import { toolStep } from "./tool-step.ts";
@@ -27,10 +27,9 @@ export async function runRound(
   const round = await Lease.take(runtime, log, options.deadline);
   if (!round) return;
   try {
-    const due = round.conversation.agenda.outbox.filter(({ dueAt }) => dueAt <= runtime.clock.now());
-    if (due.length === 0) return await round.release(await advanceTurn(round));
+    if (dueDeliveries(round).length === 0) return await round.release(await advanceTurn(round));
     // Neither waits for the other, and the round outlasts both.
-    const tasks = [advanceTurn(round).then((last) => last && round.commit(last)), deliver(round, due)];
+    const tasks = [advanceTurn(round).then((last) => last && round.commit(last)), deliverDue(round)];
     await Promise.allSettled(tasks);
     await Promise.all(tasks);
     await round.release();

@@ -34,8 +34,7 @@ export function afterFailure(
   if (thrown instanceof TurnError) return failTurn(conversation, settings, error);
 
   const { attempts, turn } = conversation.agenda;
-  const remedy =
-    turn?.setback?.error.code === error.code && error.code !== "context_length" ? undefined : remedyFor(error);
+  const remedy = turn?.setback?.error.code === error.code ? undefined : remedyFor(error);
   if (attempts + 1 < maxAttempts) {
     if (remedy) return [...remedy, { type: "setback", error, retryAt: now }];
     if (isTransient(thrown)) {

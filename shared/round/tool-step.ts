@@ -1,5 +1,6 @@
 import type { Decide } from "../conversation/conversation.ts";
 import type { Call } from "../conversation/history.ts";
+import { catalogFor } from "./catalog.ts";
 import { execute } from "./execute.ts";
 import { gate } from "./gate.ts";
 import type { Lease } from "./lease.ts";
@@ -14,12 +15,22 @@ export async function toolStep(round: Lease): Promise<Decide | undefined> {
 
   let unfinished = due.length;
   let last: Decide | undefined;
+  async function settle(call: Call): Promise<void> {
+    const record = await advanceCall(round, toolbox, call);
+    if (--unfinished === 0) last = record;
+    else if (record) await round.commit(record);
+  }
+
   const waiting = due.values();
+  const latest = new Map<string, Promise<void>>();
   async function work(): Promise<void> {
     for (const call of waiting) {
-      const record = await advanceCall(round, toolbox, call);
-      if (--unfinished === 0) last = record;
-      else if (record) await round.commit(record);
+      const { name } = call.part;
+      // Side by side, two calls could both pass a precondition that the first one makes false.
+      const before = due.length > 1 && (await hasPrecondition(round, call)) ? latest.get(name) : undefined;
+      const done = before ? before.then(() => settle(call)) : settle(call);
+      latest.set(name, done);
+      await done;
     }
   }
 
@@ -28,6 +39,14 @@ export async function toolStep(round: Lease): Promise<Decide | undefined> {
   await Promise.allSettled(workers);
   await Promise.all(workers);
   return last;
+}
+
+/** A tool that cannot be loaded is refused by the gate. */
+async function hasPrecondition(round: Lease, call: Call): Promise<boolean> {
+  const entry = round.runtime.findTool(call.part.name);
+  const tool =
+    entry && catalogFor(round, call.message).permitted(entry) ? await entry.load?.().catch(() => undefined) : undefined;
+  return typeof tool?.approval === "object" && tool.approval.check !== undefined;
 }
 
 /** The life of a call: the gate, a durable start, and only then the tool's own code. */

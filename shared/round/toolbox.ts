@@ -1,6 +1,6 @@
 import { attachmentsOf } from "../conversation/attachments.ts";
 import type { ToolResult } from "../conversation/content.ts";
-import type { Call } from "../conversation/history.ts";
+import type { Approval, Call } from "../conversation/history.ts";
 import { userDisk } from "../runtime/user-disk.ts";
 import { userState } from "../runtime/user-state.ts";
 import type { ToolContext } from "../tool/context.ts";
@@ -31,22 +31,23 @@ export function createToolbox(round: Lease) {
       return setups.get(tool);
     },
 
-    contextFor(call: Call, deps: unknown, signal: AbortSignal): ToolContext<unknown> {
+    contextFor(call: Call, deps: unknown, signal: AbortSignal, ask = cannotAsk): ToolContext<unknown> {
       const { id } = call.part;
-      const questions = call.approvals.filter(({ question }) => question).length;
+      const questions = pauses(call).filter(({ question }) => question);
       return {
         deps,
         env,
         caller: structuredClone(call.message.sent.caller),
         conversation: { ...log.key },
         platform: platform.name,
-        idempotencyKey: questions === 0 ? id : `${id}_${questions}`,
+        idempotencyKey: questions.length === 0 ? id : `${id}_${questions.length}`,
         signal,
         progress: (update) => round.live.progress(id, update),
         state: userState(store.values, log.key.owner, "tool"),
         disk: platform.disk && userDisk(platform.disk, log.key.owner),
         attachments: { list: () => structuredClone(conversation.history.files), read: readAttachment },
-        answer: answerTo(call),
+        answer: answerIn(questions.at(-1)),
+        ask,
       };
     },
 
@@ -62,8 +63,13 @@ export function createToolbox(round: Lease) {
 
 const actions = { approved: "accept", denied: "decline", expired: "cancel", cancelled: "cancel" } as const;
 
-function answerTo(call: Call): Answer | undefined {
-  const { question, decision } = call.approvals.findLast((approval) => approval.question) ?? {};
+const cannotAsk: ToolContext["ask"] = () => Promise.reject(new Error("Only `execute` can ask a question."));
+
+/** The approvals and questions for which a call stopped running. */
+export const pauses = (call: Call): Approval[] => call.approvals.filter(({ held }) => !held);
+
+export function answerIn(approval: Approval | undefined): Answer | undefined {
+  const { question, decision } = approval ?? {};
   return (
     decision && structuredClone({ action: actions[decision.status], content: decision.content, state: question?.state })
   );

@@ -2,6 +2,7 @@ import type { HookContext } from "../config/hooks.ts";
 import type { Agent } from "../config/settings.ts";
 import type { Turn } from "../conversation/agenda.ts";
 import type { Message } from "../conversation/history.ts";
+import { agentOf } from "../crew/member.ts";
 import { messageOf } from "../util/errors.ts";
 import { within } from "../util/within.ts";
 import type { Lease } from "./lease.ts";
@@ -17,7 +18,7 @@ export interface TurnContext {
 
 export function currentTurn(round: Lease): TurnContext {
   const { agenda, history } = round.conversation;
-  const agent = round.runtime.settings.agents.get(history.agent);
+  const agent = agentOf(round.runtime.settings, history);
   if (!agent) throw new TurnError("unknown_agent", `The agent "${history.agent}" is no longer in the config.`);
   if (!agenda.turn || !history.current) throw new Error("A model call was asked for outside a turn.");
   return { round, agent, message: history.current, progress: agenda.turn };

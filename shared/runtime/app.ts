@@ -34,6 +34,8 @@ export interface CatalogTool {
   /** Each provider's share of `providerOptions`, inherited ones included. */
   providerOptions?: Record<string, JsonObject>;
   always?: boolean;
+  /** One of the tools that manage a crew. */
+  crew?: boolean;
   /** Whether it has an `available` to ask. */
   conditional?: boolean;
   /** Absent when the deployment rejects the tool, whose code and schema are then not bundled. */

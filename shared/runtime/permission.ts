@@ -13,6 +13,8 @@ export interface Standing {
   owner: string;
   caller: Caller;
   narrowing?: ToolPolicy;
+  /** How many leads are above the conversation. */
+  depth?: number;
 }
 
 const none: ToolPolicy = { allowed: [] };
@@ -21,12 +23,14 @@ const none: ToolPolicy = { allowed: [] };
 const reported = new WeakSet<CatalogTool>();
 
 /** The catalogue as narrowed by the deployment, the agent and the request. */
-export function catalogOf(runtime: Runtime, { agent: name, owner, caller, narrowing }: Standing): Catalog {
+export function catalogOf(runtime: Runtime, { agent: name, owner, caller, narrowing, depth = 0 }: Standing): Catalog {
   const { app, env, settings } = runtime;
   const agent = settings.agents.get(name);
   // A webhook's text comes from strangers, so its agent gets only the tools that it lists.
   const isClosed = !agent || (owner.startsWith("webhook:") && !agent.tools?.allowed);
   const passes = permittedBy(settings.tools, isClosed ? none : agent.tools, narrowing);
+  // A crew multiplies spending.
+  const mayLead = (caller.kind === "operator" || agent?.crew === true) && depth < settings.limits.crewDepth;
   const answers = new Map<CatalogTool, Promise<boolean>>();
   return {
     app,
@@ -34,7 +38,7 @@ export function catalogOf(runtime: Runtime, { agent: name, owner, caller, narrow
     clock: runtime.clock,
     log: runtime.log,
     settings: settings.tools,
-    permitted: (tool) => tool.load !== undefined && passes(tool.name),
+    permitted: (tool) => tool.load !== undefined && passes(tool.name) && (mayLead || !tool.crew),
     async available(tool) {
       if (!tool.conditional) return true;
       const answer = answers.get(tool) ?? isAvailable(runtime, tool, caller);

@@ -12,6 +12,8 @@ export function assertReady(runtime: Runtime): void {
     const [model] = modelsOf(runtime, agent);
     missing.add(model ? lackFor(runtime, model) : "a model (set TOOLROUND_MODEL and its provider's key)");
   }
+  if (!settings.publicUrl && Object.values(settings.approvers ?? {}).some(({ notify }) => notify))
+    missing.add("publicUrl, from which approvers' links are built");
   missing.delete(undefined);
   if (missing.size > 0) throw new Problem("not_configured", `This deployment lacks ${[...missing].join("; ")}.`);
 }

@@ -3,7 +3,7 @@ import type { Caller, ConversationKey, Env } from "../runtime/identity.ts";
 import type { Platform } from "../runtime/platform.ts";
 import type { Disk } from "../store/store.ts";
 import type { Json } from "../util/json.ts";
-import type { Answer } from "./question.ts";
+import type { Answer, QuestionInit } from "./question.ts";
 
 /** The second argument of `execute`, `when` and `check`. */
 export interface ToolContext<Deps = undefined> {
@@ -31,6 +31,8 @@ export interface ToolContext<Deps = undefined> {
   };
   /** Present when the call is entered again with the answer to the `question()` that it returned. */
   answer?: Answer;
+  /** Asks a person and waits, while the invocation lasts. Returning a `question()` can wait for days, so prefer that. */
+  ask(question: QuestionInit): Promise<Answer>;
 }
 
 export interface UserState {
