@@ -108,7 +108,6 @@ export function applyToAgenda(agenda: Agenda, event: Event, commit: Commit): voi
     case "renewed":
     case "released":
     case "delivered":
-      repairListing(agenda, event.id, commit);
     case "undelivered":
     case "deleted":
       applyToLife(agenda, event, commit);
@@ -180,6 +179,7 @@ function applyToLife(agenda: Agenda, event: LifeEvent, commit: Commit): void {
       if (!agenda.turn && agenda.calls.every(({ status }) => status === "waiting")) agenda.attempts = 0;
       break;
     case "delivered":
+      repairListing(agenda, event.id, commit);
       agenda.outbox = dequeue(agenda.outbox, event.id);
       break;
     case "undelivered":
