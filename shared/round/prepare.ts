@@ -60,7 +60,7 @@ export async function prepareRequest(turn: TurnContext, model: Model): Promise<P
   ];
   const told: PromptEvent[] = notices.length > 0 ? [{ type: "told", parts: notices.map(notice) }] : [];
   const changes = [...told, ...offer.events];
-  const prompt = changes.length > 0 ? previewPrompt(history.prompt, changes) : history.prompt;
+  const prompt = previewPrompt(history.prompt, changes);
   const { entries, warnings } = fitFiles(history, prompt.entries, model);
 
   const request: ModelRequest = {

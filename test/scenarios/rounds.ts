@@ -17,7 +17,7 @@ export function describeRounds(name, openStore) {
       const store = await openStore();
       const [one, two] = [createTestApp({ store, model: echo }), createTestApp({ store, model: echo })];
       await Promise.all([one.post("a"), two.post("b")]);
-      await Promise.all([one.settle(), two.settle()]);
+      await Promise.all([one.runDue(), two.runDue()]);
       const [first, second] = said(await one.view())[0] === "user: a" ? "ab" : "ba";
       const expected = [`user: ${first}`, `assistant: Re: ${first}`, `user: ${second}`, `assistant: Re: ${second}`];
       expect(said(await one.view())).toEqual(expected);
