@@ -15,6 +15,22 @@ export const sourcePart = ({ source, title }: { source: string; title?: string }
     ? { type: "source-url", sourceId: source, url: source, title }
     : { type: "source-document", sourceId: source, mediaType: "text/plain", title: title ?? source };
 
+/** `providerExecuted` tells the page that the call is not for it to run. */
+export const callChunk = (call: { id: string; tool: string; arguments: Json }): ToolChunk => ({
+  type: "tool-input-available",
+  toolCallId: call.id,
+  toolName: call.tool,
+  input: call.arguments,
+  providerExecuted: true,
+});
+
+/** A crewmate's result stays in its own conversation. Left open, the part would make the page send its response for ever. */
+export const relayedChunk = ({ callId }: ApprovalView): ToolChunk => ({
+  type: "tool-output-available",
+  toolCallId: callId,
+  output: "The decision was passed to the crewmate.",
+});
+
 export function resultChunk(result: Extract<MessageView, { role: "tool" }>, wasRefused: boolean): ToolChunk {
   const { callId: toolCallId, text, isError } = result;
   if (wasRefused) return { type: "tool-output-denied", toolCallId };
@@ -37,9 +53,8 @@ function asData(text: string): Json {
 }
 
 /** A page shows buttons for a request, so what is another's to decide comes as data until it is decided. */
-export const approvalChunks = (approval: ApprovalView): UiChunk[] => [
-  isRequesters(approval) ? requestChunk(approval) : statusChunk(approval),
-];
+export const approvalChunk = (approval: ApprovalView): UiChunk =>
+  isRequesters(approval) ? requestChunk(approval) : statusChunk(approval);
 
 export function decisionChunks(approval: ApprovalView): UiChunk[] {
   const { id: approvalId, callId: toolCallId, status, decision } = approval;

@@ -31,7 +31,7 @@ export async function* streamReply(
   { message, onto }: Wanted,
   { urlOf, ...reader }: { viewer: Caller; signal: AbortSignal; urlOf: FileUrl },
 ): AsyncGenerator<UiChunk[]> {
-  const translator = new Translator(urlOf);
+  const translator = new Translator(log.conversation.history, urlOf);
   const select = onto ? continuing(onto) : replaying();
   const id = messageId(message.id);
   let ending: Extract<StreamEvent, { type: "end" }> | undefined;

@@ -12,7 +12,7 @@ import { Translator } from "./translator.ts";
 /** What is stored of a conversation, as the messages that a page would have built from its streams. */
 export async function transcriptOf(runtime: Runtime, log: Log, viewer: Caller, urlOf: FileUrl): Promise<UiMessage[]> {
   const { history } = log.conversation;
-  const translator = new Translator(urlOf);
+  const translator = new Translator(history, urlOf);
   const shown = new Map<string | ReplyName, UiMessage>();
   const { signal } = new AbortController();
 

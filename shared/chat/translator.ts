@@ -1,6 +1,17 @@
-import type { MessageView } from "../conversation/feed.ts";
+import type { ApprovalView } from "../approval/view.ts";
+import { messageId as idOfMessage, type MessageView } from "../conversation/feed.ts";
 import type { StreamEvent } from "../conversation/follow.ts";
-import { approvalChunks, decisionChunks, type FileUrl, fileParts, resultChunk, sourcePart } from "./chunks.ts";
+import type { History } from "../conversation/history.ts";
+import {
+  approvalChunk,
+  callChunk,
+  decisionChunks,
+  type FileUrl,
+  fileParts,
+  relayedChunk,
+  resultChunk,
+  sourcePart,
+} from "./chunks.ts";
 import { type ReplyName, replyId } from "./ids.ts";
 import type { Prose, UiChunk } from "./protocol.ts";
 
@@ -15,16 +26,18 @@ export interface Translation {
 
 /** Turns a conversation's events, from any message on, into chunks, and says which assistant message they belong to. */
 export class Translator {
+  readonly #history: History;
   readonly #urlOf: FileUrl;
   /** That of the latest turn. */
   #reply: Reply | undefined;
-  /** For each message, how many replies it has. */
-  readonly #replies = new Map<string, number>();
-  readonly #calls = new Map<string, { reply: Reply; wasRefused: boolean }>();
+  /** Each message's latest. */
+  readonly #replies = new Map<string, Reply>();
+  readonly #calls = new Map<string, { reply: Reply; wasRefused?: boolean; isRelayed?: boolean }>();
   /** The parts being written. Absent between steps. */
   #step: Set<Prose> | undefined;
 
-  constructor(urlOf: FileUrl) {
+  constructor(history: History, urlOf: FileUrl) {
+    this.#history = history;
     this.#urlOf = urlOf;
   }
 
@@ -44,15 +57,9 @@ export class Translator {
         return message.role === "tool" ? this.#result(message) : undefined;
       }
       case "approval":
-      case "decision": {
-        const { approval } = event;
-        const call = this.#calls.get(approval.callId);
-        if (!call) return undefined;
-        if (event.type === "approval") return { reply: call.reply, chunks: approvalChunks(approval) };
-        // A tool whose question is declined still gives a result.
-        call.wasRefused = approval.status !== "approved" && !approval.question;
-        return { reply: call.reply, chunks: decisionChunks(approval) };
-      }
+        return this.#ask(event.approval);
+      case "decision":
+        return this.#decide(event.approval);
       case "progress": {
         const data = { toolCallId: event.callId, update: event.update };
         const reply = this.#calls.get(event.callId)?.reply;
@@ -74,9 +81,9 @@ export class Translator {
 
   #beginTurn(messageId: string): Translation | undefined {
     if (this.#reply?.messageId === messageId) return undefined;
-    const sequel = this.#replies.get(messageId) ?? 0;
-    this.#replies.set(messageId, sequel + 1);
+    const sequel = (this.#replies.get(messageId)?.sequel ?? -1) + 1;
     this.#reply = { messageId, sequel, sources: new Set() };
+    this.#replies.set(messageId, this.#reply);
     this.#step = undefined;
     return this.#inTurn((reply) => [{ type: "start", messageId: replyId(reply) }]);
   }
@@ -96,18 +103,35 @@ export class Translator {
       : [{ type: "start-step" }];
     this.#step = undefined;
     chunks.push(...newSources(reply, citations));
-    for (const { id: toolCallId, tool: toolName, arguments: input } of calls) {
-      this.#calls.set(toolCallId, { reply, wasRefused: false });
-      // `providerExecuted` tells the page that the call is not for it to run.
-      chunks.push({ type: "tool-input-available", toolCallId, toolName, input, providerExecuted: true });
-    }
-    return [...chunks, { type: "finish-step" }];
+    for (const { id } of calls) this.#calls.set(id, { reply });
+    return [...chunks, ...calls.map(callChunk), { type: "finish-step" }];
+  }
+
+  /** No reply has announced a crewmate's call. It gets a step of its own, so that answering it completes a step. */
+  #ask(approval: ApprovalView): Translation | undefined {
+    const { callId: id } = approval;
+    const known = this.#calls.get(id);
+    if (known) return { reply: known.reply, chunks: [approvalChunk(approval)] };
+    const reply = this.#replies.get(idOfMessage(this.#history.calls.get(id)?.message.id ?? -1));
+    if (!reply) return undefined;
+    this.#calls.set(id, { reply, isRelayed: true });
+    const call = callChunk({ ...approval, id });
+    return { reply, chunks: [{ type: "start-step" }, call, { type: "finish-step" }, approvalChunk(approval)] };
+  }
+
+  #decide(approval: ApprovalView): Translation | undefined {
+    const call = this.#calls.get(approval.callId);
+    if (!call) return undefined;
+    // A tool whose question is declined still gives a result.
+    call.wasRefused = approval.status !== "approved" && !approval.question;
+    const closing = call.isRelayed && !call.wasRefused ? [relayedChunk(approval)] : [];
+    return { reply: call.reply, chunks: [...decisionChunks(approval), ...closing] };
   }
 
   #result(result: Extract<MessageView, { role: "tool" }>): Translation | undefined {
     const call = this.#calls.get(result.callId);
     if (!call) return undefined;
-    const { reply, wasRefused } = call;
+    const { reply, wasRefused = false } = call;
     const files = fileParts(result.attachments, this.#urlOf);
     return { reply, chunks: [resultChunk(result, wasRefused), ...files, ...newSources(reply, result.sources)] };
   }

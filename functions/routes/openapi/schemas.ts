@@ -13,7 +13,6 @@ import { messageBody } from "../message-body.ts";
 
 type Of<Value> = z.ZodMiniType<Value>;
 
-const { array, optional } = z;
 const [text, count, flag] = [z.string(), z.number(), z.boolean()];
 const time = text.check(z.meta({ format: "date-time" }));
 const json = z.custom<Json>();
@@ -21,23 +20,23 @@ const fields = z.record(text, json);
 const jsonSchema = z.record(text, z.unknown());
 const status = z.enum(["running", "waiting", "idle", "failed"]);
 const key = z.object({ owner: text, id: text });
-const page = (item: z.ZodMiniType) => z.object({ items: array(item), cursor: optional(text) });
+const page = (item: z.ZodMiniType) => z.object({ items: z.array(item), cursor: z.optional(text) });
 
 const Failure = z.object({ code: text, message: text });
 const Usage = z.object({ input: count, output: count, cacheRead: count, cacheWrite: count });
 const Attachment = z.object({ id: text, name: text, type: text, size: count });
 
 const said = { id: text, at: time, text };
-const attachments = optional(array(Attachment));
+const attachments = z.optional(z.array(Attachment));
 const Message = z.discriminatedUnion("role", [
   z.object({ role: z.literal("user"), ...said, attachments }),
   z.object({
     role: z.literal("assistant"),
     ...said,
-    reasoning: optional(text),
-    calls: optional(array(z.object({ id: text, tool: text, arguments: fields }))),
-    citations: optional(array(z.object({ source: text, title: optional(text), citedText: optional(text) }))),
-    tools: optional(array(text)),
+    reasoning: z.optional(text),
+    calls: z.optional(z.array(z.object({ id: text, tool: text, arguments: fields }))),
+    citations: z.optional(z.array(z.object({ source: text, title: z.optional(text), citedText: z.optional(text) }))),
+    tools: z.optional(z.array(text)),
     usage: Usage,
   }),
   z.object({
@@ -46,9 +45,9 @@ const Message = z.discriminatedUnion("role", [
     callId: text,
     tool: text,
     isError: flag,
-    outcome: optional(z.enum(["refused", "denied", "unknown"])),
+    outcome: z.optional(z.enum(["refused", "denied", "unknown"])),
     attachments,
-    sources: optional(array(z.object({ source: text, title: text, text }))),
+    sources: z.optional(z.array(z.object({ source: text, title: text, text }))),
   }),
 ]) satisfies Of<MessageView>;
 
@@ -58,27 +57,31 @@ const Approval = z.object({
   ...call,
   description: text,
   status: z.enum(["pending", "approved", "denied", "expired", "cancelled"]),
-  approvers: array(text),
-  editable: optional(array(text)),
-  caution: optional(text),
-  question: optional(z.object({ message: text, schema: optional(jsonSchema), url: optional(text) })),
+  approvers: z.array(text),
+  editable: z.optional(z.array(text)),
+  caution: z.optional(text),
+  question: z.optional(z.object({ message: text, schema: z.optional(jsonSchema), url: z.optional(text) })),
   requestedAt: time,
   expiresAt: time,
-  url: optional(text),
-  decision: optional(
+  url: z.optional(text),
+  decision: z.optional(
     z.object({
       by: text,
-      identity: optional(text),
+      identity: z.optional(text),
       via: z.enum(["api", "link", "chat", "mcp", "policy", "deadline", "cancel"]),
-      reason: optional(text),
-      arguments: optional(fields),
-      content: optional(fields),
+      reason: z.optional(text),
+      arguments: z.optional(fields),
+      content: z.optional(fields),
       at: time,
     }),
   ),
-  notifications: optional(
-    array(
-      z.object({ approver: optional(text), status: z.enum(["pending", "delivered", "failed"]), error: optional(text) }),
+  notifications: z.optional(
+    z.array(
+      z.object({
+        approver: z.optional(text),
+        status: z.enum(["pending", "delivered", "failed"]),
+        error: z.optional(text),
+      }),
     ),
   ),
 }) satisfies Of<ApprovalView>;
@@ -91,17 +94,20 @@ const Summary = z.object({
   createdAt: time,
   updatedAt: time,
   usage: Usage,
-  error: optional(Failure),
+  error: z.optional(Failure),
 }) satisfies Of<ConversationSummary>;
 
 const Conversation = z.extend(Summary, {
   text,
-  output: optional(json),
-  messages: array(Message),
-  approvals: array(Approval),
-  unknownCalls: array(UnknownCall),
-  warnings: array(Failure),
-  failedCallbacks: optional(array(z.object({ status: text, error: text }))),
+  output: z.optional(json),
+  messages: z.array(Message),
+  approvals: z.array(Approval),
+  unknownCalls: z.array(UnknownCall),
+  warnings: z.array(Failure),
+  crew: z.optional(
+    z.array(z.object({ name: text, model: z.optional(text), skills: z.array(text), conversation: text })),
+  ),
+  failedCallbacks: z.optional(z.array(z.object({ status: text, error: text }))),
 }) satisfies Of<ConversationView>;
 
 const Event = z.discriminatedUnion("type", [
@@ -116,8 +122,8 @@ const Event = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("end"),
     status: z.enum(["finished", "failed", "cancelled"]),
-    error: optional(Failure),
-    output: optional(json),
+    error: z.optional(Failure),
+    output: z.optional(json),
   }),
   z.object({ type: z.literal("status"), status }),
   z.object({ type: z.enum(["reset", "deleted"]) }),
@@ -127,14 +133,14 @@ const Tool = z.object({
   name: text,
   description: text,
   usable: flag,
-  parameters: optional(jsonSchema),
-  source: optional(text),
+  parameters: z.optional(jsonSchema),
+  source: z.optional(text),
 }) satisfies Of<ToolView>;
 
 const UiMessage = z.object({
   id: text,
   role: z.enum(["user", "assistant"]),
-  parts: array(z.looseObject({ type: text })),
+  parts: z.array(z.looseObject({ type: text })),
 });
 
 /** By their names in the document. */
@@ -155,10 +161,10 @@ export const schemas = {
   Event,
   Accepted: z.object({ ...standing, messageId: text }) satisfies Of<Accepted>,
   Conversations: page(Summary),
-  Approvals: z.extend(page(Approval), { unknownCalls: array(UnknownCall) }),
+  Approvals: z.extend(page(Approval), { unknownCalls: z.array(UnknownCall) }),
   Tools: page(Tool),
-  Agents: z.object({ items: array(z.object({ name: text, model: optional(text) }) satisfies Of<AgentView>) }),
-  Chat: z.object({ id: text, status, error: optional(Failure), messages: array(UiMessage) }),
+  Agents: z.object({ items: z.array(z.object({ name: text, model: z.optional(text) }) satisfies Of<AgentView>) }),
+  Chat: z.object({ id: text, status, error: z.optional(Failure), messages: z.array(UiMessage) }),
   Health: z.object({ status: z.literal("ok") }),
   Receipt: z.union([
     z.object({ status: z.enum(["accepted", "duplicate"]), conversation: text }),
@@ -171,7 +177,7 @@ export const schemas = {
     status: count,
     code: text,
     detail: text,
-    retryAfter: optional(count),
-    approval: optional(Approval),
+    retryAfter: z.optional(count),
+    approval: z.optional(Approval),
   }),
 };
