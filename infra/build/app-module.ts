@@ -50,7 +50,7 @@ export async function writeApp(project: Project, folder: string, options: AppOpt
 ${project.configFile ? `import config from ${literal(project.configFile)};` : "const config = {};"}
 
 export default {
-  config: ${options.publicUrl ? `{ ...config, publicUrl: config.publicUrl ?? ${literal(options.publicUrl)} }` : "config"},
+  config: ${options.publicUrl ? `{ ...config, publicUrl: config.publicUrl ?? ${literal(options.publicUrl + (project.settings.entry?.path ?? ""))} }` : "config"},
   flags: ${literal(project.flags)},
   local: ${options.local},
   providers: { ${providers.map(loadProvider).join(", ")} },

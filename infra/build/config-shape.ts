@@ -97,6 +97,7 @@ const limits = Object.entries(defaultLimits).map(([name, value]) => [
 export const configShape = shapeOf<config.Config>({
   ...agentDefaults,
   publicUrl: webUrl,
+  entry: shapeOf<NonNullable<config.Config["entry"]>>({ file: text, path: z.string().startsWith("/").optional() }),
   auth: shapeOf<NonNullable<config.Config["auth"]>>({ jwt }).partial(),
   cors: shapeOf<NonNullable<config.Config["cors"]>>({ origins: texts }).partial(),
   tools: shapeOf<config.ToolsConfig>({

@@ -93,6 +93,8 @@ export interface ToolsConfig extends ToolPolicy {
 export interface Config extends AgentDefaults {
   /** Where people reach this deployment. Links are built from it. */
   publicUrl?: string;
+  /** A Worker of your own that mounts the app: its file, from the config's folder, and the path that it mounts under. */
+  entry?: { file: string; path?: string };
   auth?: { jwt?: JwtConfig };
   /** The origins whose pages may call the API. */
   cors?: { origins?: string[] };

@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
 import { builtinModules } from "node:module";
 import { join } from "node:path";
-import type { Plugin } from "esbuild";
+import type { BuildOptions, Plugin } from "esbuild";
 import { type AppOptions, writeApp } from "../app-module.ts";
+import { BuildError } from "../build-error.ts";
 import { bundle } from "../bundle.ts";
-import { packageModule } from "../paths.ts";
+import { packageModule, resolvePath } from "../paths.ts";
 import type { Project } from "../project.ts";
 import type { BuiltFile } from "../write-files.ts";
 
@@ -25,16 +27,26 @@ const lazyBuiltIns: Plugin = {
   },
 };
 
-/** Bundles the project as a Worker that needs no further bundling. The files are returned, not written. */
-export async function bundleWorker(project: Project, folder: string, options: AppOptions): Promise<BuiltFile[]> {
-  const app = await writeApp(project, folder, options);
-  const contents = `import { createWorker } from ${JSON.stringify(packageModule("functions/cloudflare"))};
-import app from ${JSON.stringify(app.file)};
+const usualEntry = `import app from "toolround/app";
+import { createWorker } from "toolround/cloudflare";
 const { worker, Conversation, UserValues } = createWorker(app);
 export default worker;
 export { Conversation, UserValues };`;
+
+function entryOf({ settings, root, onInput }: Project, folder: string): BuildOptions {
+  if (!settings.entry) return { stdin: { contents: usualEntry, resolveDir: folder, sourcefile: "worker.js" } };
+  const file = resolvePath(root, settings.entry.file);
+  onInput?.(file);
+  if (existsSync(file)) return { entryPoints: [file] };
+  throw new BuildError(`entry.file: ${settings.entry.file} does not exist.`);
+}
+
+/** Bundles the project as a Worker that needs no further bundling. The files are returned, not written. */
+export async function bundleWorker(project: Project, folder: string, options: AppOptions): Promise<BuiltFile[]> {
+  const app = await writeApp(project, folder, options);
   const { files } = await bundle(project, {
-    stdin: { contents, resolveDir: folder, sourcefile: "worker.js" },
+    ...entryOf(project, folder),
+    alias: { "toolround/app": app.file, "toolround/cloudflare": packageModule("functions/cloudflare") },
     outfile: workerFile(folder),
     target: "es2024",
     conditions: ["workerd", "worker", "browser"],
