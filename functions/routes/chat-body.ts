@@ -9,6 +9,8 @@ import { check, mediaTypeOf, parseJson, readBytes } from "../http/input.ts";
 import { decisionBody } from "./approvals.ts";
 import { messageBody, toNewMessage } from "./message-body.ts";
 
+const maxMessages = 10_000;
+
 const uiMessage = z.object({
   id: z.string().check(z.minLength(1), z.maxLength(200)),
   role: z.enum(["user", "assistant", "system"]),
@@ -59,7 +61,11 @@ export async function readChatBody(c: ApiContext): Promise<ChatBody> {
   // A page sends files in base64, and sends them again with each later message.
   const { bodyBytes, attachmentBytes } = c.get("runtime").settings.limits;
   const limit = bodyBytes + Math.ceil((attachmentBytes * 4) / 3);
-  const body = check(chatBody, parseJson(c, await readBytes(c, limit, "attachmentBytes")));
+  const posted = parseJson(c, await readBytes(c, limit, "attachmentBytes"));
+  // A schema finds every fault before it looks at the length, and each fault takes far more memory than its text.
+  if (isRecord(posted) && Array.isArray(posted.messages) && posted.messages.length > maxMessages)
+    throw new Problem("too_large", `A request takes at most ${maxMessages} messages. Post only the last.`);
+  const body = check(chatBody, posted);
   const subject = subjectOf(body);
   const others = body.messages
     .filter((message) => message !== subject && message.parts.some(isResponse))

@@ -317,6 +317,19 @@ test("a chat is its user's alone", async () => {
   expect((await t.http.request("/v1/chat/chat")).status).toBe(401);
 });
 
+test.each([
+  [{ messages: [] }, 400],
+  [{ messages: [user("u", " ")] }, 400],
+  [{ messages: [{ ...user("u"), parts: [null, { type: "text" }] }] }, 400],
+  [{ messages: [user("u", "Hi")], id: "a/b" }, 400],
+  [{ messages: [user("u", "Hi")], agent: "nobody" }, 400],
+  [{ messages: [user("u", "é".repeat(1_100_000))] }, 413],
+  [{ messages: Array(10_001).fill({}) }, 413],
+])("a bad request stores nothing: %#", async (body, status) => {
+  const t = setUp([]);
+  expect([(await t.post(body)).status, (await t.load()).messages]).toEqual([status, []]);
+});
+
 test("a double submit runs once, and both get the answer", async () => {
   const t = setUp(["Once."]);
   const pages = [t.chat, t.open()];
