@@ -46,7 +46,7 @@ dd { min-width: 0; overflow: clip; overflow-clip-margin: .375rem; }
 .row dt { color: var(--soft); font-size: .875rem; font-weight: 500; }
 .row > dt small { display: block; color: var(--accent); font-size: .75rem; }
 .row ol { padding-left: 2em; }
-.row li + li, .nested dd + dt { margin-top: .375rem; }
+.row li + li { margin-top: .375rem; }
 .row li::marker { color: var(--soft); font-size: .8125rem; }
 .nested .nested { padding-left: .75rem; border-left: 2px solid var(--line); }
 .original { margin-bottom: .5rem; }
@@ -61,7 +61,7 @@ textarea { display: block; resize: vertical; }
 [aria-invalid] { border-color: var(--bad); box-shadow: 0 0 0 1px var(--bad); }
 .tick { display: flex; align-items: center; gap: .625rem; min-height: 2.25rem; }
 .tick input { flex: none; width: 1.25rem; min-height: 1.25rem; accent-color: var(--accent); }
-.destination { display: block; padding: .875rem 1rem; border: 1px solid var(--accent); border-radius: .75rem; color: var(--accent); text-decoration: none; }
+.destination { display: block; margin-bottom: 1rem; padding: .875rem 1rem; border: 1px solid var(--accent); border-radius: .75rem; color: var(--accent); text-decoration: none; }
 .destination b::after { content: " \\2197"; }
 .destination small { display: block; }
 

@@ -37,7 +37,9 @@ export const approvals = new Hono<Api>()
       ...pageParameters(c),
     } as const;
     const { items, cursor } = await listConversations(runtime, query, async (log) => {
-      const all = [...log.conversation.history.approvals.values()];
+      const { history } = log.conversation;
+      // A crewmate's approvals are listed with its lead's.
+      const all = history.member ? [] : [...history.approvals.values()];
       const wanted = all.filter(
         (approval) => status === "all" || approvalStatus(approval, runtime.clock.now()) === status,
       );

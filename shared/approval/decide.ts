@@ -41,7 +41,8 @@ export async function openApproval(
   if (!target || (viewer && viewer.kind !== "operator" && viewer.owner !== target.key.owner)) throw noSuchApproval();
   const log = await runtime.open(target.key);
   const approval = log.conversation.history.approvals.get(target.id);
-  if (!approval) throw noSuchApproval();
+  // A crewmate's approval is decided where it is mirrored, in its lead's conversation.
+  if (!approval || log.conversation.history.member) throw noSuchApproval();
   return { log, approval };
 }
 

@@ -1,3 +1,4 @@
+import type { Settings } from "../config/settings.ts";
 import { type Env, variable } from "../runtime/identity.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { fromBase64, toBase64, toHex, toText } from "../util/bytes.ts";
@@ -19,11 +20,14 @@ const sign = async (secret: string, payload: string): Promise<string> =>
   toHex(await hmacSha256(secret, `approve\n${payload}`)).slice(0, signatureLength);
 
 /** Without `publicUrl` this is a path alone. It never comes from a request's Host header. */
+export const linkBase = ({ publicUrl, entry }: Settings): string =>
+  (publicUrl ?? entry?.path ?? "").replace(/\/+$/, "");
+
 export async function linkFor({ env, settings }: Runtime, { reference, approver = "" }: Grant): Promise<string> {
   const secret = variable(env, "TOOLROUND_SECRET");
   if (!secret) throw new Problem("not_configured", "This deployment lacks TOOLROUND_SECRET.");
   const payload = `${reference}~${toBase64(approver, "base64url")}`;
-  return `${settings.publicUrl?.replace(/\/+$/, "") ?? ""}/approve/${payload}~${await sign(secret, payload)}`;
+  return `${linkBase(settings)}/approve/${payload}~${await sign(secret, payload)}`;
 }
 
 /** Links signed with `TOOLROUND_SECRET_PREVIOUS` still work, so the secret can be rotated while some are open. */

@@ -14,6 +14,10 @@ import { toReference } from "./reference.ts";
 export const notifiersOf = (settings: Settings, approver: string): Notifier[] =>
   [own(settings.approvers, approver)?.notify ?? []].flat();
 
+/** One for each notifier of each approver. */
+export const notificationsFor = (settings: Settings, approvers: string[]): { approver: string; notifier: number }[] =>
+  approvers.flatMap((approver) => notifiersOf(settings, approver).map((_, notifier) => ({ approver, notifier })));
+
 /** Sends one approver their link, which is made here and stored nowhere. False if there is nothing left to decide. */
 export async function notify(
   runtime: Runtime,

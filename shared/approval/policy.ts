@@ -10,7 +10,7 @@ import { standardOf } from "../tool/standard-schema.ts";
 import type { ApprovalRule } from "../tool/tool.ts";
 import { type Duration, toMilliseconds } from "../util/duration.ts";
 import { type JsonObject, type JsonSchema, sameJson } from "../util/json.ts";
-import { notifiersOf } from "./notify.ts";
+import { notificationsFor } from "./notify.ts";
 
 // When a call is put to a person, and to whom.
 
@@ -57,12 +57,12 @@ export function requestApproval(
     return () => [refused(call, `It needs approval, and there is nobody to ask. ${remedy}`)];
   }
   const lifetime = lifetimeOf(rule?.expiresIn, settings);
-  const edits = rule?.editable?.length ? { editable: rule.editable, parameters: JSON.parse(entry.schema) } : {};
+  const form = { editable: rule?.editable?.length ? rule.editable : undefined, parameters: JSON.parse(entry.schema) };
   return (conversation, now) => {
     const twin = findTwin(conversation, call, input);
     if (twin)
       return [refused(call, `The same call, ${twin.part.id}, has been put to a person already. Wait for its outcome.`)];
-    return [suspension(settings, call, { entry, input }, { approvers, expiresAt: now + lifetime, caution, ...edits })];
+    return [suspension(settings, call, { entry, input }, { approvers, expiresAt: now + lifetime, caution, ...form })];
   };
 }
 
@@ -109,9 +109,7 @@ function suspension(
 ): Extract<Event, { type: "suspended" }> {
   const id = `${call.part.id}.${call.approvals.length}`;
   const approval = { id, description: entry.description, digest: entry.digest, arguments: input, ...terms };
-  const notify = terms.approvers.flatMap((approver) =>
-    notifiersOf(settings, approver).map((_, notifier) => ({ approver, notifier })),
-  );
+  const notify = notificationsFor(settings, terms.approvers);
   return { type: "suspended", call: call.part.id, approval, notify: notify.length > 0 ? notify : undefined };
 }
 

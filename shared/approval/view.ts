@@ -1,6 +1,7 @@
 import { textOf } from "../conversation/content.ts";
 import type { Decision } from "../conversation/events.ts";
 import type { Approval, Call, Receipt } from "../conversation/history.ts";
+import { isCrewmateId } from "../crew/member.ts";
 import type { Caller, ConversationKey } from "../runtime/identity.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { JsonObject, JsonSchema } from "../util/json.ts";
@@ -21,6 +22,8 @@ export interface ApprovalView {
   /** Empty when the requester decides. */
   approvers: string[];
   editable?: string[];
+  /** The tool's schema when the person was asked. */
+  parameters?: JsonSchema;
   caution?: string;
   question?: { message: string; schema?: JsonSchema; url?: string };
   requestedAt: string;
@@ -52,12 +55,13 @@ export async function viewApproval(
   approval: Approval,
   viewer?: Caller,
 ): Promise<ApprovalView> {
-  const { call, description, approvers, editable, caution, question } = approval;
+  const { call, description, approvers, editable, parameters, caution, question } = approval;
   const id = toReference(key, approval.id);
   const status = approvalStatus(approval, runtime.clock.now());
   const requester = call.message.sent.caller.owner;
   const isOperator = viewer?.kind === "operator";
-  const getsLink = status === "pending" && approvers.length === 0 && (isOperator || viewer?.owner === requester);
+  const hasLink = status === "pending" && approvers.length === 0 && !isCrewmateId(key.id);
+  const getsLink = hasLink && (isOperator || viewer?.owner === requester);
   return {
     id,
     conversation: key,
@@ -69,6 +73,7 @@ export async function viewApproval(
     requester,
     approvers,
     editable,
+    parameters,
     caution,
     question: question && { message: question.message, schema: question.schema, url: question.url },
     requestedAt: toIso(approval.requestedAt),

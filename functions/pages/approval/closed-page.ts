@@ -37,7 +37,7 @@ export function closedPage(approval: Approval, { isTooLate }: { isTooLate: boole
       ran.map(([name, value]) => row(name, beforeAndAfter(own(approval.arguments, name), value))),
     )}
     ${decision?.reason && html`<section><h2>Reason</h2><p>${showText(decision.reason)}</p></section>`}`;
-  return { title: `${status}: ${call.part.name}`, tone, status, body };
+  return { title: `${status}: ${call.part.name}`, tool: call.part.name, tone, status, body };
 }
 
 function deciderOf({ by, identity }: Decision): string {
@@ -47,10 +47,12 @@ function deciderOf({ by, identity }: Decision): string {
 
 /** What became of the call. Its result is the requester's, and is not shown. */
 function outcome(approval: Approval, cause: string): Html {
-  const { end, approvals } = approval.call;
+  const { end, approvals, task } = approval.call;
   if (approval.decision?.status !== "approved") return notice("plain", `${cause}The call was not let through.`);
   if (approvals.findLast(({ question }) => !question) !== approval)
     return notice("warn", "This approval no longer counts.", "Something changed after it, so a new one was asked for.");
+  // How a crewmate's call ended is in the crewmate's own log.
+  if (task) return notice("good", "The call was let through.", "You can close this page.");
   if (!end) return notice("good", "The call is going ahead.", "You can close this page.");
   if (end.outcome === "unknown")
     return notice("warn", "The call was interrupted.", "Nobody knows yet whether it took effect.");

@@ -1,9 +1,9 @@
 import { html } from "hono/html";
+import { changedTexts, initialTexts } from "../../../shared/approval/field-text.ts";
+import type { Field } from "../../../shared/approval/fields.ts";
 import { hasHidden, revealHidden } from "../../../shared/approval/hidden-characters.ts";
-import { changedTexts, initialTexts } from "./field-text.ts";
-import type { Field } from "./fields.ts";
 import type { Html } from "./layout.ts";
-import { showText, showValue } from "./values.ts";
+import { showHint, showText, showValue } from "./values.ts";
 
 export interface Draft {
   /** What was posted, if the page comes back undecided. */
@@ -38,8 +38,8 @@ export function fieldRow(field: Field, index: number, { form, faults }: Draft, i
       ${input(field, changed ?? initialTexts(field), attributes)}
       <div id="${id}-notes">
         ${mine.map((line) => html`<p class="fault">${showText(line.replace(`${name}: `, ""))}</p>`)}
-        ${hint && html`<p class="hint">${showText(hint)}</p>`}
-        ${kind === "json" && html`<p class="hint">Written as JSON.</p>`}
+        ${showHint(hint)}
+        ${kind === "json" && showHint("Written as JSON.")}
       </div>
     </dd>
   </div>`;

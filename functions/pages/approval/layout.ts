@@ -3,6 +3,7 @@ import { toBase64 } from "../../../shared/util/bytes.ts";
 import { sha256 } from "../../../shared/util/crypto.ts";
 import type { Problem } from "../../../shared/util/problem.ts";
 import type { ApiContext } from "../../http/context.ts";
+import { pageHeaders } from "../headers.ts";
 import { styles } from "./styles.ts";
 
 export type Html = ReturnType<typeof html>;
@@ -10,6 +11,7 @@ export type Tone = "good" | "bad" | "warn" | "plain";
 
 export interface Page {
   title: string;
+  tool?: string;
   tone: Tone;
   status: string;
   body: Html;
@@ -21,22 +23,12 @@ export const notice = (tone: Tone, headline: string, detail?: Html | string): Ht
 
 let stylesHash: string | undefined;
 
-/** The address is a secret, so the page loads nothing, names itself to nobody, and is neither framed nor kept. */
 export async function respond(c: ApiContext, status: Problem["status"] | 200, page: Page): Promise<Response> {
   stylesHash ??= toBase64(await sha256(styles));
-  const policy = `default-src 'none'; style-src 'sha256-${stylesHash}'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'`;
-  return c.html(wholeDocument(page), status, {
-    "Content-Security-Policy": policy,
-    "Cache-Control": "no-store",
-    "Referrer-Policy": "no-referrer",
-    "X-Frame-Options": "DENY",
-    "X-Content-Type-Options": "nosniff",
-    "X-Robots-Tag": "noindex, nofollow",
-    "Cross-Origin-Opener-Policy": "same-origin",
-  });
+  return c.html(wholeDocument(page), status, pageHeaders(`style-src 'sha256-${stylesHash}'; form-action 'self'`));
 }
 
-const wholeDocument = ({ title, tone, status, body, footer }: Page): Html => html`<!doctype html>
+const wholeDocument = ({ title, tool, tone, status, body, footer }: Page): Html => html`<!doctype html>
 <html lang="en">
   <head>
     <meta charset="utf-8">
@@ -45,7 +37,10 @@ const wholeDocument = ({ title, tone, status, body, footer }: Page): Html => htm
     <style>${raw(styles)}</style>
   </head>
   <body>
-    <main><p class="status ${tone}">${status}</p>${body}</main>
+    <main>
+      <header><p class="status ${tone}">${status}</p>${tool && html`<code>${tool}</code>`}</header>
+      ${body}
+    </main>
     ${footer && html`<footer>${footer}</footer>`}
   </body>
 </html>`;

@@ -1,10 +1,9 @@
 import { html } from "hono/html";
 import { longestRemark } from "../../../shared/approval/decide.ts";
-import { hasHidden } from "../../../shared/approval/hidden-characters.ts";
+import { fieldsOf, hintFor } from "../../../shared/approval/fields.ts";
+import { holdsHidden } from "../../../shared/approval/hidden-characters.ts";
 import type { Approval } from "../../../shared/conversation/history.ts";
-import type { Json } from "../../../shared/util/json.ts";
 import type { Problem } from "../../../shared/util/problem.ts";
-import { fieldsOf } from "./fields.ts";
 import { type Draft, fieldRow, textArea } from "./inputs.ts";
 import { type Html, notice, type Page } from "./layout.ts";
 import { askedBy, fact, heading, section, showTime } from "./request.ts";
@@ -43,6 +42,7 @@ export function pendingPage(approval: Approval, { now, decider, form, problem }:
     </form>`;
   return {
     title: question ? `A question from ${call.part.name}` : `Approve ${call.part.name}?`,
+    tool: call.part.name,
     tone: "warn",
     status: question ? "Waiting for your answer" : "Waiting for your approval",
     body,
@@ -51,9 +51,14 @@ export function pendingPage(approval: Approval, { now, decider, form, problem }:
 }
 
 function details(approval: Approval, draft: Draft): Html {
-  const { question } = approval;
+  const { question, parameters = {} } = approval;
   const inputs = new Map(fieldsOf(approval).map((field, i) => [field.name, fieldRow(field, i, draft, !!question)]));
-  const shown = new Map(Object.entries(approval.arguments).map(([name, value]) => [name, row(name, showValue(value))]));
+  const shown = new Map(
+    Object.entries(approval.arguments).map(([name, value]) => [
+      name,
+      row(name, showValue(value), hintFor(parameters, name)),
+    ]),
+  );
   if (!question) return section("Arguments", [...new Map([...shown, ...inputs]).values()]);
   return html`<section>
       <p class="question">${showText(question.message)}</p>
@@ -66,14 +71,6 @@ function details(approval: Approval, draft: Draft): Html {
 /** The host is the parsed one, so neither a user name nor look-alike letters can pose as another site. */
 const destination = ({ href, host }: URL): Html =>
   html`<a class="destination" href="${href}" target="_blank" rel="noreferrer"><b>Open ${host}</b><small>${href}</small></a>`;
-
-function holdsHidden(value: Json): boolean {
-  if (typeof value === "string") return hasHidden(value);
-  return (
-    typeof value === "object" &&
-    Object.entries(value ?? {}).some(([name, item]) => hasHidden(name) || holdsHidden(item))
-  );
-}
 
 function timeLeft(milliseconds: number): Html {
   const minutes = Math.round(milliseconds / 60_000);

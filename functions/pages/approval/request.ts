@@ -15,9 +15,9 @@ export const showTime = (time: number): Html =>
 export const askedBy = ({ call, requestedAt }: Approval): Html =>
   fact("Requested by", showText(describeCaller(call.message.sent.caller)), showTime(requestedAt));
 
-export function heading({ call, description, question }: Approval): Html {
-  const tool = html`<code>${call.part.name}</code>`;
-  return html`<h1>${question ? html`A question from ${tool}` : tool}</h1><p class="lead">${showText(description)}</p>`;
+export function heading({ call, description }: Approval): Html {
+  const words = call.part.name.replace(/[_-]+/g, " ").trim();
+  return html`<h1>${words || call.part.name}</h1><p class="lead">${showText(description)}</p>`;
 }
 
 export const section = (title: string, rows: Html[]): Html =>

@@ -1,11 +1,10 @@
 import { longestRemark, type Verdict } from "../../../shared/approval/decide.ts";
+import { readValues } from "../../../shared/approval/field-text.ts";
+import { fieldsOf } from "../../../shared/approval/fields.ts";
 import type { Approval } from "../../../shared/conversation/history.ts";
-import type { Json, JsonObject } from "../../../shared/util/json.ts";
 import { Problem } from "../../../shared/util/problem.ts";
 import type { ApiContext } from "../../http/context.ts";
 import { readBytes } from "../../http/input.ts";
-import { changedTexts, readTexts } from "./field-text.ts";
-import { type Field, fieldsOf } from "./fields.ts";
 
 export async function readForm(c: ApiContext): Promise<URLSearchParams> {
   const bytes = await readBytes(c, c.get("runtime").settings.limits.bodyBytes, "bodyBytes");
@@ -37,22 +36,4 @@ export function toVerdict(approval: Approval, form: URLSearchParams, deepest: nu
 
   const values = readValues(fields, form, { deepest, isQuestion: approval.question !== undefined });
   return approval.question?.schema ? { decision, reason, content: values } : { decision, reason, arguments: values };
-}
-
-function readValues(
-  fields: Field[],
-  form: URLSearchParams,
-  { deepest, isQuestion }: { deepest: number; isQuestion: boolean },
-): JsonObject {
-  const values: [string, Json][] = [];
-  const faults: string[] = [];
-  for (const field of fields) {
-    const texts = changedTexts(field, form);
-    const reading = texts ? readTexts(field, texts, deepest) : field;
-    if ("error" in reading) faults.push(`${field.name}: ${reading.error}`);
-    else if (reading.value !== undefined) values.push([field.name, reading.value]);
-    else if (isQuestion ? field.isRequired : field.value !== undefined) faults.push(`${field.name}: Fill this in.`);
-  }
-  if (faults.length > 0) throw new Problem("invalid_arguments", faults.join("\n"));
-  return Object.fromEntries(values);
 }

@@ -1,35 +1,62 @@
-import { messageOf } from "../../../shared/util/errors.ts";
-import { type Json, nestsDeeperThan } from "../../../shared/util/json.ts";
+import { messageOf } from "../util/errors.ts";
+import { type Json, type JsonObject, nestsDeeperThan } from "../util/json.ts";
+import { Problem } from "../util/problem.ts";
 import type { Field } from "./fields.ts";
+import { restoreHidden, revealHidden } from "./hidden-characters.ts";
 
 // Between a field's value and the text in its input. Only a list of choices has more than one text.
 
 /** `value` is undefined for an input that was left empty. */
 type Reading = { value: Json | undefined } | { error: string };
 
-/** What is left of a text after a trip through HTML and a form. */
-const asPosted = (text: string): string => text.replace(/\r\n?/g, "\n").replaceAll("\0", "\uFFFD").toWellFormed();
+/** A browser posts every line ending as CR LF, whatever it was. */
+const withLineFeeds = (text: string): string => text.replaceAll("\r\n", "\n");
 
-export function initialTexts({ kind, value }: Field): string[] {
+const textOf = ({ kind, value = "" }: Field): string =>
+  kind === "json" ? JSON.stringify(value, null, 2) : String(value);
+
+/** An input would obey or lose hidden characters, so it holds their codes. */
+export function initialTexts(field: Field): string[] {
+  const { kind, value } = field;
   if (kind === "choices") return Array.isArray(value) ? value.map((item) => JSON.stringify(item)) : [];
   if (value === undefined || (value === null && kind !== "json")) return [""];
   if (kind === "choice") return [JSON.stringify(value)];
-  return [asPosted(kind === "json" ? JSON.stringify(value, null, 2) : String(value))];
+  return [withLineFeeds(revealHidden(textOf(field)))];
 }
 
 /** Undefined when the field was not posted or not touched. Its value then stays exactly as it is. */
 export function changedTexts(field: Field, form: URLSearchParams | undefined): string[] | undefined {
   if (!form?.has(field.key)) return undefined;
-  const posted = form.getAll(field.key).map(asPosted);
+  const posted = form.getAll(field.key).map(withLineFeeds);
   const texts = field.kind === "choices" ? posted.filter(Boolean) : posted;
   const initial = initialTexts(field);
   return texts.length === initial.length && initial.every((text) => texts.includes(text)) ? undefined : texts;
 }
 
-export function readTexts({ kind, value, isNullable }: Field, texts: string[], deepest: number): Reading {
+/** The values of a whole form. Throws with a line for each field that cannot be read. */
+export function readValues(
+  fields: Field[],
+  form: URLSearchParams,
+  { deepest, isQuestion }: { deepest: number; isQuestion: boolean },
+): JsonObject {
+  const values: [string, Json][] = [];
+  const faults: string[] = [];
+  for (const field of fields) {
+    const texts = changedTexts(field, form);
+    const reading = texts ? readTexts(field, texts, deepest) : field;
+    if ("error" in reading) faults.push(`${field.name}: ${reading.error}`);
+    else if (reading.value !== undefined) values.push([field.name, reading.value]);
+    else if (isQuestion ? field.isRequired : field.value !== undefined) faults.push(`${field.name}: Fill this in.`);
+  }
+  if (faults.length > 0) throw new Problem("invalid_arguments", faults.join("\n"));
+  return Object.fromEntries(values);
+}
+
+export function readTexts(field: Field, texts: string[], deepest: number): Reading {
+  const { kind, value, isNullable } = field;
   if (kind === "choices") return readJson(`[${texts.join()}]`, deepest);
   if (texts.length > 1) return { error: "It was sent more than once." };
-  const [text = ""] = texts;
+  const text = restoreHidden(texts[0] ?? "", textOf(field));
   if (kind === "line" || kind === "text") {
     const usesCrLf = typeof value === "string" && value.includes("\r\n") && !/(?<!\r)\n/.test(value);
     return { value: usesCrLf ? text.replaceAll("\n", "\r\n") : text };

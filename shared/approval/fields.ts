@@ -1,5 +1,5 @@
-import type { Approval } from "../../../shared/conversation/history.ts";
-import { isRecord, type Json, type JsonSchema, own, sameJson } from "../../../shared/util/json.ts";
+import type { Approval } from "../conversation/history.ts";
+import { isRecord, type Json, type JsonSchema, own, sameJson } from "../util/json.ts";
 
 /** One input of the form, made from a schema. */
 export interface Field {
@@ -20,10 +20,14 @@ export interface Field {
 const longestLine = 60;
 
 /** The form of a question, or the editable arguments of a call. */
-export function fieldsOf({ question, parameters, editable = [], arguments: input }: Approval): Field[] {
+export function fieldsOf({
+  question,
+  parameters,
+  editable = [],
+  arguments: input,
+}: Pick<Approval, "question" | "parameters" | "editable" | "arguments">): Field[] {
   const root = (question ? question.schema : parameters) ?? {};
-  const object = resolve(root, root);
-  const properties = isRecord(object.properties) ? object.properties : {};
+  const properties = propertiesOf(root);
   return (question ? Object.keys(properties) : editable).map((name) => {
     const { schema, isNullable } = withoutNull(resolve(own(properties, name), root), root);
     const value = question ? (schema.default as Json | undefined) : own(input, name);
@@ -32,15 +36,26 @@ export function fieldsOf({ question, parameters, editable = [], arguments: input
       name,
       key: `field.${name}`,
       label: question && typeof schema.title === "string" ? schema.title : name,
-      hint: typeof schema.description === "string" ? schema.description : undefined,
+      hint: hintFor(root, name),
       kind: kindOf(schema, options, value),
       options,
       schema,
-      isRequired: listOf(object.required).includes(name),
+      isRequired: listOf(resolve(root, root).required).includes(name),
       isNullable,
       value,
     };
   });
+}
+
+/** A field's description may be what says that an amount is in cents. */
+export function hintFor(root: JsonSchema, name: string): string | undefined {
+  const { description } = withoutNull(resolve(own(propertiesOf(root), name), root), root).schema;
+  return typeof description === "string" ? description : undefined;
+}
+
+function propertiesOf(root: JsonSchema): Record<string, unknown> {
+  const { properties } = resolve(root, root);
+  return isRecord(properties) ? properties : {};
 }
 
 const listOf = (value: unknown): Json[] => (Array.isArray(value) ? value : []);
