@@ -1,4 +1,9 @@
-import { CreateTableCommand, DynamoDBClient, type DynamoDBClientConfig } from "@aws-sdk/client-dynamodb";
+import {
+  CreateTableCommand,
+  DynamoDBClient,
+  type DynamoDBClientConfig,
+  waitUntilTableExists,
+} from "@aws-sdk/client-dynamodb";
 import { schema } from "../../../shared/store/dynamodb/schema.ts";
 
 const keySchema = ({ partitionKey, sortKey }: { partitionKey: string; sortKey: string }) => [
@@ -27,5 +32,6 @@ export async function createTable(TableName: string, config: DynamoDBClientConfi
   await client.send(command).catch((error) => {
     if (error.name !== "ResourceInUseException") throw error;
   });
+  await waitUntilTableExists({ client, minDelay: 0.01, maxDelay: 0.1, maxWaitTime: 60 }, { TableName });
   client.destroy();
 }
