@@ -23,7 +23,9 @@ export const messageBody = z.strictObject({
   ),
   toolChoice: z.optional(z.union([z.enum(["auto", "none", "required"]), z.strictObject({ tool: z.string() })])),
   parallelCalls: z.optional(z.boolean()),
-  output: z.optional(z.record(z.string(), z.unknown())),
+  output: z.optional(
+    z.looseObject({ type: z.optional(z.enum(["object", "array", "string", "number", "integer", "boolean"])) }),
+  ),
   unattended: z.optional(z.boolean()),
 });
 

@@ -62,19 +62,26 @@ export default {
 `;
   const file = join(folder, "app.mjs");
   await mkdir(folder, { recursive: true });
-  const modules = [{ file, code }, ...narrowed.values()];
+  const sources = [...new Set(project.tools.map(({ source }) => source))];
+  const madeUp = sources.flatMap((source) =>
+    source.code ? { file: join(folder, source.specifier), code: source.code } : [],
+  );
+  const modules = [{ file, code }, ...narrowed.values(), ...madeUp];
   await Promise.all([
     ...modules.map((module) => writeFile(module.file, module.code)),
     writeFile(join(folder, "index.bin"), index),
   ]);
-  const dropping = narrowed.size > 0 ? [(await import("./drop-rejected.ts")).dropRejected(project.tools)] : [];
+  const dropping =
+    narrowed.size > 0
+      ? [(await import("./drop-rejected.ts")).dropRejected(project.tools.filter(({ source }) => !source.code))]
+      : [];
   return { file, providers, plugins: [rewriting([narrowZodImport, ...dropping])] };
 }
 
 /** `import()` keeps all of a module's exports, so one that holds rejected tools too is imported through one without them. */
 function narrowedSources(tools: ProjectTool[], folder: string) {
   const mixed = [...Map.groupBy(tools, ({ source }) => source)].filter(
-    ([, own]) => new Set(own.map(({ permitted }) => permitted)).size > 1,
+    ([source, own]) => !source.code && new Set(own.map(({ permitted }) => permitted)).size > 1,
   );
   return new Map(
     mixed.map(([source, own], i) => {

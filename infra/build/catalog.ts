@@ -47,7 +47,7 @@ export async function catalogue(
       const entry = describeTool(tool, { ...origin, schema: inferred?.get(loaded), providerOptions });
       checkIsObject(JSON.parse(entry.schema));
       if (tool.parameters && !standardOf(tool.parameters)) checkKeywords(JSON.parse(entry.schema));
-      return { ...loaded, permitted: true, entry };
+      return { ...loaded, permitted: true, entry: { ...entry, crew: loaded.isCrew } };
     } catch (error) {
       problems.push(`${source.label}: ${name}: parameters: ${messageOf(error)}`);
       return [];

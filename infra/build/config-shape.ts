@@ -121,6 +121,14 @@ export const configShape = shapeOf<config.Config>({
   mcpServers: byName(mcpServer),
   mcp: z.union([flag, shapeOf({ agent: text }).partial()]),
   skills: text,
+  telemetry: z.strictObject({
+    tracer: z.custom(
+      (tracer) => typeof Object(tracer).startActiveSpan === "function",
+      "expected an OpenTelemetry tracer",
+    ),
+    content: flag.optional(),
+    flush: callable.optional(),
+  }),
   verbose: flag,
   debug: flag,
 }).partial();

@@ -15,13 +15,18 @@ export interface LoadedTool extends ExportedTool {
   source: Source;
   /** The file that the source's specifier leads to. */
   file: string;
+  isCrew?: boolean;
 }
 
 /** What every provider accepts. */
 const legalName = /^[A-Za-z_][\w-]{0,63}$/;
 
-/** Imports the sources and returns their tools, checked and sorted by name. */
-export async function loadTools(context: BuildContext, sources: Source[]): Promise<LoadedTool[]> {
+/** Imports the sources and returns their tools together with the ready-made ones, checked and sorted by name. */
+export async function loadTools(
+  context: BuildContext,
+  sources: Source[],
+  readyMade: LoadedTool[],
+): Promise<LoadedTool[]> {
   const modules = await compile(
     context,
     sources.map(({ specifier }) => specifier),
@@ -43,7 +48,7 @@ export async function loadTools(context: BuildContext, sources: Source[]): Promi
       problems.push(`${source.label} could not be imported: ${messageOf(error)}`);
     }
   }
-  const tools = [...found.values()].sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
+  const tools = [...found.values(), ...readyMade].sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
   failOn([...problems, ...tools.flatMap((tool, i) => problemsOf(tool, tools[i - 1]))]);
   return tools;
 }

@@ -7,6 +7,7 @@ import { deepMerge } from "../../shared/util/json.ts";
 import { failOn } from "./build-error.ts";
 import type { BuildContext } from "./bundle.ts";
 import { catalogue, type ProjectTool } from "./catalog.ts";
+import { loadCrew } from "./crew.ts";
 import { printingToStderr } from "./evaluate.ts";
 import { checkConfig, checkVariableNames, loadConfig } from "./load-config.ts";
 import { loadTools } from "./load-tools.ts";
@@ -41,7 +42,11 @@ export const loadProject = (input: ProjectInput): Promise<Project> =>
     checkConfig("In a variable or flag", overrides);
     const settings = resolveSettings(config, input.env, input.flags);
     const paths = toolPaths(input, settings, overrides.tools?.paths ? input.cwd : input.root);
-    const loaded = await loadTools(input, findSources(input, paths, itemsOf(settings.tools.require)));
+    const loaded = await loadTools(
+      input,
+      findSources(input, paths, itemsOf(settings.tools.require)),
+      loadCrew(input, settings),
+    );
     const tools = await catalogue(input, loaded, settings);
     failOn(brokenReferences(settings, tools));
     return {

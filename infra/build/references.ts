@@ -31,6 +31,12 @@ export function brokenReferences(settings: Settings, tools: ProjectTool[]): stri
     const usable = permitted.map((tool) => tool.name).filter(permittedBy(agent.tools));
     expect(`toolChoice of the agent "${name}"`, "permitted tool", [agent.toolChoice.tool], usable);
   }
+  const signIn = settings.approvalPage?.signIn;
+  if (signIn && !signIn.jwt && !settings.auth?.jwt)
+    problems.push("approvalPage.signIn needs a `jwt`, or else auth.jwt.");
+  for (const [name, { notify, identities }] of Object.entries(settings.approvers ?? {}))
+    if (signIn && notify && !identities?.length)
+      problems.push(`approvers.${name}: with approvalPage.signIn, list who may use its links in \`identities\`.`);
   const served = isRecord(settings.mcp) ? settings.mcp.agent : undefined;
   if (served) expect("mcp.agent", "agent", [served], [...settings.agents.keys()]);
   return problems;

@@ -12,6 +12,8 @@ export interface Source {
   label: string;
   /** Asked for by name, so it is a mistake if it holds no tool. */
   named: boolean;
+  /** The text of a module that the build makes up. Its specifier is then relative to the app's folder. */
+  code?: string;
 }
 
 const script = /\.([cm]?[jt]s|[jt]sx)$/;

@@ -13,6 +13,10 @@ const commands: Record<string, { summary: string; load(): Promise<{ command: Com
   dev: { summary: "Serve the app on this machine, and reload it when a file changes", load: () => import("./dev.ts") },
   build: { summary: "Bundle the app for deployment", load: () => import("./build.ts") },
   deploy: { summary: "Check secrets and config, then deploy to Cloudflare or AWS", load: () => import("./deploy.ts") },
+  approvals: {
+    summary: "List and decide approvals, and settle unknown outcomes",
+    load: () => import("./approvals.ts"),
+  },
   match: { summary: "Show which tools the filter picks for a message, and why", load: () => import("./match.ts") },
   "--list-tools": { summary: "List the tools that the project loads", load: () => import("./list-tools.ts") },
 };

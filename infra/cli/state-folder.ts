@@ -7,10 +7,9 @@ import { isFree } from "./port.ts";
 import { warn } from "./terminal.ts";
 
 /** The folder for a local server's state. Two servers on one folder would both run its calls, so each gets its own. */
-export async function claimStateFolder({ cwd, root, configFile }: Location, port: number, given?: string) {
-  const config = basename(configFile ?? "");
-  const usual = join(root, ".toolround", !config || configNames.includes(config) ? "state" : `state-${config}`);
-  let folder = given ? resolvePath(cwd, given) : usual;
+export async function claimStateFolder(location: Location, port: number, given?: string) {
+  const usual = usualFolder(location);
+  let folder = given ? resolvePath(location.cwd, given) : usual;
   const other = await portServing(folder);
   if (other && given)
     throw new BuildError(`The server on port ${other} keeps its state in ${folder}. Choose another --state.`);
@@ -22,6 +21,15 @@ export async function claimStateFolder({ cwd, root, configFile }: Location, port
   if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, ".gitignore"), "*\n");
   writeFileSync(claimIn(folder), `${process.pid} ${port}`);
   return folder;
+}
+
+/** The port of the project's dev server, if one runs on the usual state folder. */
+export const runningServerPort = (location: Location): Promise<number | undefined> =>
+  portServing(usualFolder(location));
+
+function usualFolder({ root, configFile }: Location): string {
+  const config = basename(configFile ?? "");
+  return join(root, ".toolround", !config || configNames.includes(config) ? "state" : `state-${config}`);
 }
 
 const claimIn = (folder: string) => join(folder, "server");

@@ -1,6 +1,7 @@
 import type { Notifier } from "../approval/notifier.ts";
 import type { McpServerConfig, McpServingConfig } from "../mcp/config.ts";
 import type { ModelOptions, ModelTraits, ToolChoice } from "../providers/provider.ts";
+import type { TelemetryConfig } from "../runtime/telemetry.ts";
 import type { Ranker } from "../selection/ranker.ts";
 import type { Duration } from "../util/duration.ts";
 import type { JsonObject, JsonSchema } from "../util/json.ts";
@@ -112,6 +113,8 @@ export interface Config extends AgentDefaults {
   mcp?: McpServingConfig;
   /** The folder of the crew's Markdown skills. Defaults to `./skills`. */
   skills?: string;
+  /** Makes OpenTelemetry spans of rounds, model calls and tool runs. */
+  telemetry?: TelemetryConfig;
   /** Logs the tools chosen for each turn. */
   verbose?: boolean;
   /** Also logs each request to a provider. */

@@ -48,7 +48,7 @@ export interface ApprovalRequest {
   approvers: string[];
   expiresAt: number;
   editable?: string[];
-  /** The tool's schema, kept when there is something to edit. */
+  /** The tool's schema when the person was asked. */
   parameters?: JsonSchema;
   /** Why a call that would otherwise run is put to a person. */
   caution?: string;

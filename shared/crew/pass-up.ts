@@ -1,4 +1,4 @@
-import { notifiersOf } from "../approval/notify.ts";
+import { notificationsFor } from "../approval/notify.ts";
 import { totalTokens } from "../conversation/agenda.ts";
 import type { Usage } from "../conversation/content.ts";
 import { doubtedTools } from "../conversation/conversation.ts";
@@ -66,9 +66,7 @@ function relay(
   { call, requestedAt: _, notifications: __, decision: ___, ...request }: Approval,
 ): Event[] {
   const { id, name, arguments: input } = call.part;
-  const notify = request.approvers.flatMap((approver) =>
-    notifiersOf(runtime.settings, approver).map((_, notifier) => ({ approver, notifier })),
-  );
+  const notify = notificationsFor(runtime.settings, request.approvers);
   return [
     { type: "relayed", call: id, task: call.message.sent.key ?? "", crewmate: mateId, name, arguments: input },
     { type: "suspended", call: id, approval: { ...request, held: undefined }, notify },

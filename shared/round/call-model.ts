@@ -2,7 +2,9 @@ import { attachmentsOf } from "../conversation/attachments.ts";
 import { ModelError } from "../providers/model-error.ts";
 import type { ModelIo, ModelReply, ModelRequest } from "../providers/provider.ts";
 import type { Model } from "../runtime/models.ts";
+import { traced } from "../runtime/telemetry.ts";
 import type { Lease } from "./lease.ts";
+import { modelSpan } from "./spans.ts";
 
 /** One request to the provider, abandoned when it stalls, runs out of time or is no longer wanted. */
 export async function callModel(
@@ -50,9 +52,11 @@ export async function callModel(
   try {
     checkTime();
     checkWanted();
-    const reply = await (abort.signal.aborted
-      ? abandoned.promise
-      : Promise.race([model.provider.complete(request, io), abandoned.promise]));
+    const complete = () =>
+      abort.signal.aborted
+        ? abandoned.promise
+        : Promise.race([model.provider.complete(request, io), abandoned.promise]);
+    const reply = await traced(settings.telemetry, () => modelSpan(round, model), complete);
     Object.assign(round.summary, { stop: reply.stop, usage: reply.usage });
     return reply;
   } finally {

@@ -2,6 +2,7 @@ import type { Conversation, Decide } from "../conversation/conversation.ts";
 import type { Log } from "../conversation/log.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { stackOf } from "../util/errors.ts";
+import { within } from "../util/within.ts";
 import { Live } from "./live.ts";
 import { openRound } from "./opening.ts";
 
@@ -98,6 +99,11 @@ export class Lease {
       ...summary,
       ms: runtime.clock.now() - startedAt,
     });
+    const { telemetry } = runtime.settings;
+    if (telemetry?.flush)
+      await within(runtime.clock, closingTime, () => telemetry.flush?.()).catch((error) =>
+        this.logError("flush_failed", error),
+      );
   }
 
   /** Tells the operator of an error, with its stack. */

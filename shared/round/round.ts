@@ -3,9 +3,11 @@ import { expiryTime, hasActiveCalls } from "../conversation/due.ts";
 import { tombstone } from "../conversation/erase.ts";
 import type { ConversationKey } from "../runtime/identity.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { traced } from "../runtime/telemetry.ts";
 import { deliverDue, dueDeliveries } from "./deliveries.ts";
 import { Lease } from "./lease.ts";
 import { modelStep } from "./model-step.ts";
+import { roundSpan } from "./spans.ts";
 import { toolStep } from "./tool-step.ts";
 
 /**
@@ -27,15 +29,23 @@ export async function runRound(
   const round = await Lease.take(runtime, log, options.deadline);
   if (!round) return;
   try {
-    if (dueDeliveries(round).length === 0) return await round.release(await advanceTurn(round));
-    // Neither waits for the other, and the round outlasts both.
-    const tasks = [advanceTurn(round).then((last) => last && round.commit(last)), deliverDue(round)];
-    await Promise.allSettled(tasks);
-    await Promise.all(tasks);
-    await round.release();
+    await traced(
+      runtime.settings.telemetry,
+      () => roundSpan(round),
+      () => work(round),
+    );
   } finally {
     await round.close();
   }
+}
+
+async function work(round: Lease): Promise<void> {
+  if (dueDeliveries(round).length === 0) return round.release(await advanceTurn(round));
+  // Neither waits for the other, and the round outlasts both.
+  const tasks = [advanceTurn(round).then((last) => last && round.commit(last)), deliverDue(round)];
+  await Promise.allSettled(tasks);
+  await Promise.all(tasks);
+  await round.release();
 }
 
 /** Each step hands back its last commit, so that it can go together with the release of the lease. */

@@ -14,4 +14,8 @@ export const toHex = (bytes: Uint8Array): string => Buffer.from(bytes).toString(
 
 export const toBytes = (text: string): Uint8Array<ArrayBuffer> => new TextEncoder().encode(text);
 
-export const toText = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+/** On workerd this is several times faster than a `TextDecoder`. */
+export const toText = (bytes: Uint8Array): string =>
+  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+    .toString()
+    .replace(/^\uFEFF/, "");

@@ -157,11 +157,14 @@ async function check(world, seen, { kills, reached }) {
     reached.add("an approved call");
   }
 
-  const { history: lead, commits } = (await world.observer.open(key)).conversation;
-  const since = commits[0]?.position ?? 0;
+  const {
+    history: lead,
+    commits: [first],
+  } = (await world.observer.open(key)).conversation;
+  const since = first?.position ?? 0;
   const stored = [];
   for (const wake of world.wakes.values()) {
-    const { agenda, history } = (await world.observer.open(wake.key)).conversation;
+    const { agenda, history, commits } = (await world.observer.open(wake.key)).conversation;
     expect({ calls: agenda.calls, queue: agenda.queue, turn: agenda.turn }, "nothing is stuck").toEqual({
       calls: [],
       queue: [],
@@ -174,6 +177,11 @@ async function check(world, seen, { kills, reached }) {
     ).toBe(false);
     for (const message of history.messages.values())
       expect(message.answer ?? message.ending, "each message had its turn").toBeDefined();
+    const events = commits.flatMap((commit) => commit.events);
+    expect(
+      events.filter((event) => event.call && event.type !== "message" && !history.calls.has(event.call)),
+      "nothing comes back after a delete",
+    ).toEqual([]);
     stored.push(...(await world.store.log.read(wake.key, 0)).map(({ data }) => data));
     if (agenda.unknown.length === 0) continue;
     reached.add("an unknown outcome");
