@@ -1,0 +1,129 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { cpuOf, interleave, start } from "../rig/contender.ts";
+import { toolround } from "../rig/ours.ts";
+import { measureRounds } from "../rig/rounds.ts";
+import { scratch, write } from "../rig/scratch.ts";
+import { buildPeer } from "./build-peer.ts";
+import { chatAgentClient, peerClient } from "./clients.ts";
+
+const peer = (name, file) => ({ name, build: (options) => buildPeer(file, options), client: peerClient });
+
+export const stock = [peer("ai", "ai"), peer("@openai/agents", "openai-agents"), peer("langgraph", "langgraph")];
+export const tuned = peer("ai, tuned", "ai-tuned");
+export const chatAgent = {
+  name: "chat agent",
+  durable: true,
+  build: (options) => buildPeer("chat-agent", { ...options, durable: true }),
+  client: chatAgentClient,
+};
+
+export const ours = toolround("toolround");
+export const empty = toolround("toolround, cache empty", { forget: true });
+export const durable = toolround("toolround, durable", { durable: true });
+const filtering = toolround("toolround, filter on", { filter: true });
+
+const sizes = [10, 200, 2000];
+
+const pluck = (byName, field) => Object.fromEntries(Object.entries(byName).map(([name, row]) => [name, row[field]]));
+const bySize = (results, key, field) =>
+  Object.fromEntries(sizes.map((size) => [key(size), pluck(results[size], field)]));
+
+/** What workerd itself takes to start and answer. It is taken off every cold start. */
+const nothing = {
+  name: "an empty Worker",
+  build() {
+    const folder = scratch();
+    write(folder, "index.js", "export default { fetch: () => new Response() };");
+    return { folder, modules: ["index.js"] };
+  },
+  client: () => ({}),
+};
+
+async function coldStart(contenders, tools, passes) {
+  const built = [];
+  for (const contender of [nothing, ...contenders])
+    built.push({ ...contender, worker: await contender.build({ tools, stream: Boolean(contender.durable) }) });
+  const results = await interleave(built, passes, async (contender) => {
+    const running = await start(contender, contender.worker, { tools });
+    await (contender.name === nothing.name ? fetch(running.url) : running.turn("first", 0));
+    const cpu = await running.cpu();
+    await running.stop();
+    return { cpu };
+  });
+  return Object.fromEntries(contenders.map(({ name }) => [name, results[name].cpu - results[nothing.name].cpu]));
+}
+
+/** Each case takes a filter on its contenders, and gives `{ measurement: { contender: figure } }`. */
+export const cases = {
+  async cold({ among, passes }) {
+    const contenders = among([ours, filtering, durable, ...stock, tuned, chatAgent]);
+    return { cold50: await coldStart(contenders, 50, passes), cold500: await coldStart(contenders, 500, passes) };
+  },
+
+  async round({ among, ...effort }) {
+    const results = await measureRounds(among([ours, empty, filtering, ...stock, tuned]), { sizes, ...effort });
+    return bySize(results, (size) => `round${size}`, "round");
+  },
+
+  async resume({ among, ...effort }) {
+    const results = await measureRounds(among([ours, empty, ...stock, tuned]), { sizes, resume: true, ...effort });
+    return bySize(results, (size) => `resume${size}`, "round");
+  },
+
+  async durable({ among, ...effort }) {
+    const results = await measureRounds(among([durable, chatAgent]), { sizes, stream: true, ...effort });
+    return {
+      ...bySize(results, (size) => `durable${size}`, "round"),
+      ...bySize(results, (size) => `evicted${size}`, "first"),
+    };
+  },
+
+  async stream({ among, passes }) {
+    const all = [];
+    for (const contender of among([ours, durable, ...stock]))
+      all.push(await start(contender, await contender.build({ tools: 50 })));
+    const measure = async (pause, passes, discard) => {
+      const sample = async (running, pass) => ({
+        cpu: await cpuOf(running, () => running.stream(`s${pause}-${pass}`, 2000, pause)),
+      });
+      return pluck(await interleave(all, passes, sample, { discard }), "cpu");
+    };
+    const figures = {
+      streamBurst: await measure(0, passes, 2),
+      streamPaced: await measure(1, Math.ceil(passes / 3), 0),
+    };
+    for (const running of all) await running.stop();
+    return figures;
+  },
+
+  async bundle({ among }) {
+    const bundle = {};
+    for (const contender of among([durable, ...stock, tuned, chatAgent])) {
+      const { folder, modules } = await contender.build({ tools: 50 });
+      bundle[contender.name] =
+        gzipSync(Buffer.concat(modules.map((name) => readFileSync(join(folder, name))))).length / 1024;
+    }
+    return { bundle };
+  },
+
+  /** 25 turns, each with an approval, are 50 rounds. Growth is what the next 50 write, over what those did. */
+  async stored({ among }) {
+    const [storedBytes, storedGrowth] = [{}, {}];
+    for (const contender of among([durable, chatAgent])) {
+      const running = await start(contender, await contender.build({ tools: 50 }), { probed: true });
+      const totals = [];
+      for (let turn = 0; turn < 50; turn++) {
+        await running.pause("stored", turn);
+        await running.resume("stored", turn);
+        await running.cpu();
+        totals.push((await (await fetch(`${running.url}/written`)).json()) + running.outside.kvBytes);
+      }
+      storedBytes[contender.name] = totals[24];
+      storedGrowth[contender.name] = totals[49] / totals[24] - 1;
+      await running.stop();
+    }
+    return { storedBytes, storedGrowth };
+  },
+};
