@@ -65,6 +65,15 @@ export function testQuestions(start) {
     expect((await asking(init)).view).toMatchObject({ approvals: [], text: expect.stringContaining(fault) });
   });
 
+  it("answers, through the same page, a tool that asks while it goes on running", async () => {
+    const execute = (_, { ask }) => ask({ message: "How many?", schema, approvers: ["finance"] });
+    const shop = await start({ tools: { book: plainTool(execute) } });
+    const turn = shop.ask([call("book")]);
+    await expect.poll(() => shop.notifications, { timeout: 60_000 }).toHaveLength(1);
+    await shop.submit({ decision: "approve", "field.seats": "2" });
+    expect(JSON.parse((await turn).text)).toEqual({ action: "accept", content: { seats: 2 } });
+  });
+
   it("still asks in the mode approve", async () => {
     const { view } = await asking({}, { config: { tools: { approval: "approve" } } });
     expect(view).toMatchObject({ status: "waiting", approvals: [{ question: { message: "How many?" } }] });

@@ -1,18 +1,11 @@
 import { html } from "hono/html";
 import { textOf } from "../../../shared/conversation/content.ts";
-import type { Decision } from "../../../shared/conversation/events.ts";
 import type { Approval } from "../../../shared/conversation/history.ts";
 import { type Json, own, sameJson } from "../../../shared/util/json.ts";
-import { type Html, notice, type Page, type Tone } from "./layout.ts";
+import { deciderOf, endings } from "./endings.ts";
+import { type Html, notice, type Page } from "./layout.ts";
 import { askedBy, fact, heading, section, showTime } from "./request.ts";
 import { row, showText, showValue } from "./values.ts";
-
-const endings: Record<Decision["status"], { tone: Tone; ofCall: string; ofQuestion: string; cause: string }> = {
-  approved: { tone: "good", ofCall: "Approved", ofQuestion: "Answered", cause: "" },
-  denied: { tone: "bad", ofCall: "Denied", ofQuestion: "Declined", cause: "" },
-  expired: { tone: "plain", ofCall: "Expired", ofQuestion: "Expired", cause: "The deadline passed. " },
-  cancelled: { tone: "plain", ofCall: "Withdrawn", ofQuestion: "Withdrawn", cause: "The request was cancelled. " },
-};
 
 /** The record of an approval that is decided, expired or withdrawn. `isTooLate` when the visitor has just tried to decide. */
 export function closedPage(approval: Approval, { isTooLate }: { isTooLate: boolean }): Page {
@@ -38,11 +31,6 @@ export function closedPage(approval: Approval, { isTooLate }: { isTooLate: boole
     )}
     ${decision?.reason && html`<section><h2>Reason</h2><p>${showText(decision.reason)}</p></section>`}`;
   return { title: `${status}: ${call.part.name}`, tool: call.part.name, tone, status, body };
-}
-
-function deciderOf({ by, identity }: Decision): string {
-  const name = by === "operator" ? "The operator" : by.replace(/^(approver:|user:|jwt:[^#]*#)/, "");
-  return identity ? `${name} (${identity})` : name;
 }
 
 /** What became of the call. Its result is the requester's, and is not shown. */

@@ -6,7 +6,7 @@ import {
   serveFetch,
   viewports,
 } from "../../../support/browser.ts";
-import { asked, awkward, bookingForm, everyField, pendingRefund } from "./examples.ts";
+import { asked, awkward, bookingForm, everyField, guarded, pendingRefund, tokenFor } from "./examples.ts";
 
 async function after(happen) {
   const shop = await pendingRefund();
@@ -28,10 +28,7 @@ const states = {
   denied: () => after((shop) => shop.submit({ decision: "deny" })),
   expired: () => after((shop) => shop.app.advance("7d")),
   invalid: () => after((shop) => shop.app.delete({ user: "ada" })),
-  "sign-in": () => {
-    const jwt = { issuer: "https://id.test", audience: "approvals", secretEnv: "TOOLROUND_SECRET" };
-    return pendingRefund({ config: { approvalPage: { signIn: { jwt, loginUrl: "https://id.test" } } } });
-  },
+  "sign-in": async () => (await guarded()).shop,
 };
 
 describe.skipIf(lacksChromium("The approval page"))("the approval page in Chromium", () => {
@@ -123,6 +120,15 @@ describe.skipIf(lacksChromium("The approval page"))("the approval page in Chromi
     await status(page, "Approved");
     await shop.app.settle();
     expect(shop.runs).toMatchObject([{ ...awkward, count: 1 }]);
+  });
+
+  it("takes a signed-in approver's decision, though the page withholds its origin", async () => {
+    const { shop } = await guarded();
+    const page = await open(shop, { extraHTTPHeaders: { "x-assertion": await tokenFor({ sub: "u42" }) } });
+    await press(page, "Approve");
+    await page.getByText("finance (u42)").waitFor();
+    await shop.app.settle();
+    expect(shop.amounts()).toEqual([100]);
   });
 
   it("denies with a reason", async () => {

@@ -1,7 +1,8 @@
+import { SignJWT } from "jose";
 import { question } from "toolround";
 import { call } from "toolround/testing";
 import * as z from "zod";
-import { openShop } from "../../../scenarios/approvals-fixtures.ts";
+import { formPost, openShop } from "../../../scenarios/approvals-fixtures.ts";
 import { plainTool } from "../../../scenarios/fixtures.ts";
 
 const everyKind = z.object({
@@ -68,4 +69,28 @@ export async function pendingRefund(options = {}) {
   const shop = openShop(options);
   await shop.ask();
   return shop;
+}
+
+const jwt = { issuer: "https://id.test", audience: "approvals", secretEnv: "STAFF_SECRET" };
+const env = { STAFF_SECRET: "a-secret-of-thirty-two-characters" };
+
+export const tokenFor = (claims, secret = env.STAFF_SECRET) =>
+  new SignJWT({ sub: "u1", iss: jwt.issuer, aud: jwt.audience, exp: 2 ** 33, ...claims })
+    .setProtectedHeader({ alg: "HS256" })
+    .sign(Buffer.from(secret));
+
+/** A pending refund whose page requires sign-in. */
+export async function guarded({ finance = { identities: ["Mia@shop.test", "u42"] }, ...options } = {}) {
+  let link = "";
+  const signIn = { header: "X-Assertion", cookie: "session", loginUrl: "https://id.test/login", jwt };
+  const approvers = { finance: { ...finance, notify: ({ url }) => (link = url) } };
+  const shop = await pendingRefund({ env, config: { approvers, approvalPage: { signIn } }, ...options });
+  const approval = async () => (await shop.view()).approvals[0];
+  link ||= (await approval()).url;
+  return {
+    shop: { ...shop, link: () => link },
+    approval,
+    get: (headers) => shop.visit(link, { headers }),
+    post: (headers) => shop.visit(link, formPost({ decision: "approve" }, headers)),
+  };
 }

@@ -1,32 +1,7 @@
-import { SignJWT } from "jose";
 import { describe, expect, it } from "vitest";
-import { formPost } from "../../../scenarios/approvals-fixtures.ts";
-import { pendingRefund } from "./examples.ts";
+import { guarded, tokenFor } from "./examples.ts";
 
-const jwt = { issuer: "https://id.test", audience: "approvals", secretEnv: "STAFF_SECRET" };
-const env = { STAFF_SECRET: "a-secret-of-thirty-two-characters" };
-const approve = { decision: "approve" };
-
-const tokenFor = (claims, secret = env.STAFF_SECRET) =>
-  new SignJWT({ sub: "u1", iss: jwt.issuer, aud: jwt.audience, exp: 2 ** 33, ...claims })
-    .setProtectedHeader({ alg: "HS256" })
-    .sign(Buffer.from(secret));
 const cookieFor = async (claims, secret = undefined) => ({ cookie: `a=b; session=${await tokenFor(claims, secret)}` });
-
-async function guarded({ finance = { identities: ["Mia@shop.test", "u42"] }, ...options } = {}) {
-  let link = "";
-  const signIn = { header: "X-Assertion", cookie: "session", loginUrl: "https://id.test/login", jwt };
-  const approvers = { finance: { ...finance, notify: ({ url }) => (link = url) } };
-  const shop = await pendingRefund({ env, config: { approvers, approvalPage: { signIn } }, ...options });
-  const approval = async () => (await shop.view()).approvals[0];
-  link ||= (await approval()).url;
-  return {
-    shop,
-    approval,
-    get: (headers) => shop.visit(link, { headers }),
-    post: (headers) => shop.visit(link, formPost(approve, headers)),
-  };
-}
 
 describe("sign-in on the approval page", () => {
   it.each([
