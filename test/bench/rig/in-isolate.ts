@@ -1,12 +1,12 @@
 import app from "toolround/app";
 import { createApp } from "../../../functions/app.ts";
 import { runRound } from "../../../shared/round/round.ts";
-import { createRuntime } from "../../../shared/runtime/runtime.ts";
+import { createRuntime, type Runtime } from "../../../shared/runtime/runtime.ts";
 import { memoryStore } from "../../../shared/store/memory.ts";
 
 // The built app with its logs kept as text in the isolate, which is the store that the peers are given.
 
-let runtime;
+let runtime: Runtime;
 let rounds = Promise.resolve();
 const store = memoryStore((key, wakeAt) => {
   if (wakeAt <= Date.now()) rounds = rounds.then(() => runRound(runtime, key));
@@ -20,7 +20,7 @@ export default {
     if (!runtime || request.headers.has("Bench-Forget")) runtime = createRuntime(app, { name: "memory", env, store });
     const response = await api.fetch(request);
     if (response.headers.get("Content-Type") === "text/event-stream") return response;
-    for (let last; last !== rounds; await last) last = rounds;
+    for (let last = null; last !== rounds; await last) last = rounds;
     return response;
   },
 };

@@ -50,7 +50,7 @@ export async function startWorkerd(worker, outside, { state, flags = [] }) {
   });
   running.add(child);
   const exited = once(child, "exit").then(() => running.delete(child));
-  let port;
+  let port = 0;
   for await (const line of createInterface(child.stdio[3])) {
     const message = JSON.parse(line);
     port = message.event === "listen" && message.port;

@@ -5,7 +5,7 @@ import { aiChat } from "./ai-chat.ts";
 // Tuned by hand: JSON Schemas from build time, each zod schema made on its first call, and saves that only append.
 
 function lazyValidator(schema) {
-  let made;
+  let made = null;
   return (value) => {
     made ??= schema();
     const { success, data, error } = made.safeParse(value);
