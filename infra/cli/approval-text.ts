@@ -8,12 +8,12 @@ import { isRecord, type JsonObject } from "../../shared/util/json.ts";
 
 type Row = [label: string, text: string | undefined];
 
-function block(title: string, rows: Row[]): string {
+function block(title: string, rows: Row[], stream: NodeJS.WriteStream = process.stdout): string {
   const lines = rows.flatMap(([label, text]) => {
     const indented = revealHidden(text ?? "").replace(/\r?\n/g, `\n${" ".repeat(15)}`);
-    return indented ? `  ${styleText("dim", label.padEnd(12))} ${indented}` : [];
+    return indented ? `  ${styleText("dim", label.padEnd(12), { stream })} ${indented}` : [];
   });
-  return [styleText("bold", revealHidden(title)), ...lines].join("\n");
+  return [styleText("bold", revealHidden(title), { stream }), ...lines].join("\n");
 }
 
 const valuesText = (values: JsonObject | undefined): string =>
@@ -21,8 +21,22 @@ const valuesText = (values: JsonObject | undefined): string =>
     .map(([name, value]) => `${/^[\w.-]+$/.test(name) ? name : JSON.stringify(name)}: ${JSON.stringify(value)}`)
     .join("\n");
 
-export function approvalText(approval: ApprovalView): string {
+function requestRows(approval: ApprovalView): Row[] {
+  const { question } = approval;
+  return [
+    ["Tool", approval.description],
+    ["Arguments", valuesText(approval.arguments)],
+    ["Take care", approval.caution],
+    ["Question", question?.message],
+    ["Visit", question?.url && URL.parse(question.url)?.href],
+  ];
+}
+
+/** `brief` is for a person at a prompt, which is on standard error. */
+export function approvalText(approval: ApprovalView, { brief = false } = {}): string {
   const { question, decision, notifications = [], conversation } = approval;
+  if (brief)
+    return block(`${approval.tool} ${question ? "asks" : "needs approval"}`, requestRows(approval), process.stderr);
   const fields = question?.schema?.properties;
   const decider = decision && `${decision.by}${decision.identity ? ` (${decision.identity})` : ""}`;
   const receipts = notifications.map(
@@ -30,11 +44,7 @@ export function approvalText(approval: ApprovalView): string {
   );
   return block(`${approval.tool}: ${question ? "question " : ""}${approval.status}`, [
     ["Id", approval.id],
-    ["Tool", approval.description],
-    ["Arguments", valuesText(approval.arguments)],
-    ["Take care", approval.caution],
-    ["Question", question?.message],
-    ["Visit", question?.url && URL.parse(question.url)?.href],
+    ...requestRows(approval),
     ["Form", isRecord(fields) ? valuesText(fields as JsonObject) : undefined],
     ["Editable", decision ? undefined : approval.editable?.join(", ")],
     ["Requested", `by ${approval.requester} in ${conversation.id}, ${describeTime(approval.requestedAt)}`],

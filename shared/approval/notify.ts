@@ -11,7 +11,7 @@ import { linkFor, signatureLength } from "./link.ts";
 import type { Notification, Notifier } from "./notifier.ts";
 import { toReference } from "./reference.ts";
 
-export const notifiersOf = (settings: Settings, approver: string): Notifier[] =>
+const notifiersOf = (settings: Settings, approver: string): Notifier[] =>
   [own(settings.approvers, approver)?.notify ?? []].flat();
 
 /** One for each notifier of each approver. */
