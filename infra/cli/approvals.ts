@@ -75,7 +75,7 @@ async function list(client: Client, args: Arguments) {
     cursor = page.cursor;
   } while (cursor);
   data.items.sort((a, b) => a.requestedAt.localeCompare(b.requestedAt));
-  const blocks = [...data.items.map(approvalText), ...data.unknownCalls.map(unknownCallText)];
+  const blocks = [...data.items.map((item) => approvalText(item)), ...data.unknownCalls.map(unknownCallText)];
   return { data, text: blocks.join("\n\n") || (status ? "There are none." : "Nothing is waiting.") };
 }
 
