@@ -34,4 +34,6 @@ export interface Notifier {
   (notification: Notification, context: NotifierContext): unknown;
   /** The secrets that it reads, which `toolround deploy` checks. */
   variables?: string[];
+  /** The address that it sends e-mail from, which `toolround deploy` permits on AWS. */
+  sender?: string;
 }

@@ -6,7 +6,7 @@ const warning = "This link is yours alone: do not forward it.";
 
 /** Sends through the `EMAIL` binding on Cloudflare, and through SES on AWS. `from` must be verified there. */
 export function email({ from, to }: { from: string; to: string }): Notifier {
-  return async (notification, { sendEmail }) => {
+  const notifier: Notifier = async (notification, { sendEmail }) => {
     if (!sendEmail) throw new Error('This deployment cannot send e-mail. Add a send_email binding named "EMAIL".');
     const summary = summarize(notification);
     const { title, about, terms, action } = summary;
@@ -15,6 +15,8 @@ export function email({ from, to }: { from: string; to: string }): Notifier {
     const text = paragraphs.flatMap((lines) => lines.join("\n") || []).join("\n\n");
     await sendEmail({ from, to, subject: title, text, html: String(asHtml(summary, notification.url)) });
   };
+  notifier.sender = from;
+  return notifier;
 }
 
 /** Many mail programs drop style sheets, so the styles are inline. */
