@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { OutputFile } from "esbuild";
 import { type AppOptions, writeApp } from "../build/app-module.ts";
+import { BuildError } from "../build/build-error.ts";
 import { bundleForNode } from "../build/node-bundle.ts";
 import { packageModule } from "../build/paths.ts";
 import type { Project } from "../build/project.ts";
@@ -13,6 +14,8 @@ export const lambdaFile = (folder: string): string => join(folder, "lambda", "in
  * which a cold start does not even parse.
  */
 export async function bundleLambda(project: Project, folder: string, options: AppOptions): Promise<OutputFile[]> {
+  // A mounted app would otherwise deploy without its host's sign-in.
+  if (project.settings.entry) throw new BuildError("`entry` is for Cloudflare Workers. Remove it to build for AWS.");
   const app = await writeApp(project, folder, options);
   const contents = `import { createLambda } from ${JSON.stringify(packageModule("functions/lambda"))};
 export const { http, queue, sweep } = await createLambda(async () => (await import(${JSON.stringify(app.file)})).default);`;

@@ -38,7 +38,7 @@ export function awsTarget(location: Location, args: Arguments): Target {
       const [bundle, assembly] = [dirname(lambdaFile(folder)), join(folder, "cdk.out")];
       await writeFiles(bundle, await bundleLambda(project, folder, { local: false }));
       await rm(assembly, { recursive: true, force: true });
-      const grants = { bedrockModels: bedrockModels(project), emailSenders: args.values("email-from") };
+      const grants = { bedrockModels: bedrockModels(project), emailSenders: emailSenders(project) };
       const template = synthesize(stack, assembly, { bundle, secrets: path, ...grants });
       console.log(`Wrote ${shownFrom(location.cwd, template)}. Its functions read their secrets from ${path} in SSM.`);
       if (dryRun) return 0;
@@ -66,4 +66,10 @@ function usualStack({ root }: Location): string {
 function bedrockModels({ settings }: Project): string[] {
   const models = [...settings.agents.values()].flatMap(({ model = "", fallbacks = [] }) => [model, ...fallbacks]);
   return [...new Set(models)].map(splitModel).flatMap(({ provider, model }) => (provider === "bedrock" ? model : []));
+}
+
+/** SES's permissions go by the bare address, without a name such as `Shop <…>`. */
+function emailSenders({ settings }: Project): string[] {
+  const notifiers = Object.values(settings.approvers ?? {}).flatMap(({ notify }) => notify ?? []);
+  return [...new Set(notifiers.flatMap(({ sender }) => sender?.replace(/^.*<|>.*$/g, "").trim() ?? []))];
 }

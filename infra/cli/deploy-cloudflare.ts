@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { settingVariables } from "../../shared/config/environment.ts";
-import { BuildError } from "../build/build-error.ts";
+import { BuildError, failOn } from "../build/build-error.ts";
 import { bundleWorker, workerFile } from "../build/cloudflare/worker.ts";
 import { wranglerConfigOf } from "../build/cloudflare/wrangler-config.ts";
 import type { Location } from "../build/location.ts";
@@ -28,11 +28,13 @@ export function cloudflareTarget(location: Location): Target {
       if (listing.status !== 0) throw new BuildError(`Wrangler could not list the secrets.\n${listing.stderr.trim()}`);
       // Wrangler may print a notice before the list.
       const secrets: { name: string }[] = JSON.parse(listing.stdout.slice(listing.stdout.search(/^\[/m)));
-      // Cloudflare never shows a value, so a setting that is kept as a secret cannot be checked.
-      return Object.fromEntries(secrets.flatMap(({ name }) => (settingVariables.has(name) ? [] : [[name, "hidden"]])));
+      const names = secrets.map(({ name }) => name);
+      refuseSettings(names, "Remove it with `wrangler secret delete`, and put");
+      return Object.fromEntries(names.map((name) => [name, "hidden"]));
     },
 
     async ship(project, { secrets, dryRun }) {
+      refuseSettings(Object.keys(secrets), "Put");
       const folder = join(location.root, ".toolround");
       await writeFiles(dirname(workerFile(folder)), await bundleWorker(project, folder, { local: false }));
       const deploy = ["deploy", workerFile(folder), "--config", config];
@@ -50,4 +52,12 @@ export function cloudflareTarget(location: Location): Target {
       }
     },
   };
+}
+
+/** Cloudflare never shows a secret again, so a later build would not know which provider or tools the setting needs. */
+function refuseSettings(names: string[], advice: string): void {
+  const settings = names.filter((name) => settingVariables.has(name));
+  failOn(
+    settings.map((name) => `${name} is a setting, not a secret. ${advice} it in the config or in wrangler's [vars].`),
+  );
 }

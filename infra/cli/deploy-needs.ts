@@ -1,4 +1,5 @@
 import type { Settings } from "../../shared/config/settings.ts";
+import { variablesOf } from "../../shared/mcp/client/endpoint.ts";
 import { knownProviders, modelFromKeys, splitModel } from "../../shared/providers/names.ts";
 import { type Env, variable } from "../../shared/runtime/identity.ts";
 
@@ -14,17 +15,13 @@ function neededVariables(settings: Settings, env: Env): string[][] {
     ...Object.values(settings.approvers ?? {}).flatMap(({ notify }) => notify ?? []),
     ...agents.flatMap(({ onTurnEnd }) => onTurnEnd ?? []),
   ];
-  const forServers = Object.values(settings.mcpServers ?? {}).flatMap(({ tokenEnv, headers = {} }) => [
-    tokenEnv,
-    ...Object.values(headers).flatMap((value) => [...value.matchAll(/\$\{(\w+)\}/g)].map(([, name]) => name)),
-  ]);
   const names = [
     "TOOLROUND_API_KEY",
     "TOOLROUND_SECRET",
     settings.auth?.jwt?.secretEnv,
     settings.approvalPage?.signIn?.jwt?.secretEnv,
     ...readers.flatMap(({ variables = [] }) => variables),
-    ...forServers,
+    ...Object.values(settings.mcpServers ?? {}).flatMap(variablesOf),
   ];
   const needs = [...names.flatMap((name) => (name ? [[name]] : [])), ...forModels];
   return [...new Map(needs.map((choices) => [choices.join(), choices])).values()];

@@ -16,7 +16,6 @@ import { warn } from "./terminal.ts";
 
 const awsFlags = {
   stack: { value: "NAME", help: "On AWS, the stack's name (default: toolround- and the project's name)" },
-  "email-from": { value: "ADDRESS", help: "On AWS, an address that notifiers may send from" },
   yes: { help: "On AWS, do not ask before changing permissions" },
 };
 

@@ -88,6 +88,14 @@ export default defineConfig({ model: "openai/gpt-6-luna", fallbacks: ["gemini/ge
     expect(project.calls().map(({ args }) => args[0])).toEqual(["secret"]);
   });
 
+  test("a setting cannot be a secret, which no later build could read", async () => {
+    const project = shop({ ...fake, "model.env": "TOOLROUND_MODEL=anthropic/claude-opus-5-6" });
+    const given = await project.run(["deploy", "--secrets", "model.env"], { env: { FAKE_STORED: needed.join() } });
+    const stored = await project.run(["deploy"], { env: { FAKE_STORED: `${needed},TOOLROUND_MODEL` } });
+    for (const { stderr } of [given, stored]) expect(stderr).toContain("TOOLROUND_MODEL is a setting, not a secret");
+    expect(project.calls().map(({ args }) => args[0])).toEqual(["secret", "secret"]);
+  });
+
   test("an account that cannot be asked stops it", async () => {
     const project = shop(fake);
     const { code, stderr } = await project.run(["deploy", "--secrets", "secrets.env"], {
@@ -140,6 +148,23 @@ describe("to AWS", () => {
     expect(
       project.read(".toolround/cdk.out/toolround-acme-shop.template.json") + project.bundled("lambda"),
     ).not.toContain("sk-private");
+  });
+
+  test("the address of an e-mail notifier is permitted", async () => {
+    const config = `import { defineConfig, notifiers } from "toolround";
+const notify = notifiers.email({ from: "Shop <shop@example.com>", to: "ann@example.com" });
+export default defineConfig({ publicUrl: "https://shop.example.com", approvers: { ann: { notify } } });`;
+    const project = shop({ "toolround.config.ts": config });
+    const { code, stderr } = await project.run(["deploy", "--platform", "aws", "--dry-run", "--stack", "Shop"]);
+    expect(code, stderr).toBe(0);
+    const template = JSON.parse(project.read(".toolround/cdk.out/Shop.template.json"));
+    expect(JSON.stringify(template)).toContain('"ses:FromAddress":["shop@example.com"]');
+  });
+
+  test("an app that is mounted in a Worker is refused, since it would lose its host's sign-in", async () => {
+    const project = shop({ "toolround.config.ts": configSource(`entry: { file: "./main.ts" }`), "main.ts": "" });
+    const { code, stderr } = await project.run(["deploy", "--platform", "aws", "--dry-run"]);
+    expect([code, stderr]).toEqual([1, expect.stringContaining("`entry` is for Cloudflare Workers")]);
   });
 
   test("a dry run asks nobody, grants the configured Bedrock model, and has none of Cloudflare's code", async () => {
