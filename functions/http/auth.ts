@@ -2,21 +2,22 @@ import { type Caller, endUser, isLegalOwner, operator, variable } from "../../sh
 import { matchesSecret } from "../../shared/util/crypto.ts";
 import { Problem } from "../../shared/util/problem.ts";
 import type { ApiContext } from "./context.ts";
+import { asciiHeader } from "./input.ts";
 
 /** The operator's key, alone or with `Toolround-User`, or an end user's JWT. */
 export async function authenticate(c: ApiContext): Promise<Caller | undefined> {
   const { env, settings, clock } = c.get("runtime");
   const token = /^Bearer +(\S+)$/i.exec(c.req.header("Authorization") ?? "")?.[1];
   if (!token) return undefined;
-  const user = c.req.raw.headers.get("Toolround-User");
+  const user = asciiHeader(c, "Toolround-User");
 
   const key = variable(env, "TOOLROUND_API_KEY");
-  if (key && matchesSecret(token, key)) return user === null ? operator : endUser(user);
+  if (key && matchesSecret(token, key)) return user === undefined ? operator : endUser(user);
 
   if (!settings.auth?.jwt) return undefined;
   const { verifyJwt } = await import("../../shared/runtime/jwt.ts");
   const caller = await verifyJwt(token, settings.auth.jwt, env, clock.now());
-  if (user !== null) throw new Problem("forbidden", "Toolround-User needs the operator's key.");
+  if (user !== undefined) throw new Problem("forbidden", "Toolround-User needs the operator's key.");
   return caller;
 }
 

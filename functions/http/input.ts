@@ -83,3 +83,10 @@ export function pageParameters(c: ApiContext, defaultLimit = 20): { cursor: stri
   const limit = numberParameter(c, "limit", { min: 1, max: Math.max(defaultLimit, 100) }) ?? defaultLimit;
   return { cursor: c.req.query("cursor") || undefined, limit: Math.floor(limit) };
 }
+
+/** Clients and platforms disagree on how other characters are encoded in a header, and two values could arrive as one. */
+export function asciiHeader(c: ApiContext, name: string): string | undefined {
+  const value = c.req.raw.headers.get(name) ?? undefined;
+  if (value === undefined || /^[ -~]{1,255}$/.test(value)) return value;
+  throw new Problem("invalid_request", `${name} must be 1 to 255 ASCII characters. Percent-encode any others.`);
+}

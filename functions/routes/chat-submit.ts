@@ -31,7 +31,7 @@ export async function submit(c: ApiContext, log: Log, body: ChatBody): Promise<W
     const { text, files = [] } = earlier.sent;
     if (text.trim() !== textOfPosted(subject).trim() || files.length !== partsOfType(subject, "file").length)
       throw unchangeable("A message cannot be edited");
-    if (body.trigger === "regenerate-message") await regenerate(log, earlier);
+    if (body.trigger === "regenerate-message") await regenerate(c, log, earlier);
     return fromTheStart(earlier);
   }
 
@@ -45,9 +45,9 @@ const unchangeable = (what: string) =>
   new Problem("conflict", `${what}, because its tools may have run. Reload the chat, and send a new message.`);
 
 /** A page's "Retry" button regenerates, which is right for a turn that failed or whose stream broke. */
-async function regenerate(log: Log, message: Message): Promise<void> {
+async function regenerate(c: ApiContext, log: Log, message: Message): Promise<void> {
   const { agenda } = log.conversation;
-  if (agenda.failure?.message === message.id) await retry(log);
+  if (agenda.failure?.message === message.id) await retry(c.get("runtime"), log, c.get("caller"));
   else if (isAnswered(agenda, message.id)) throw unchangeable("An answer cannot be regenerated");
 }
 

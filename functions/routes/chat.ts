@@ -1,9 +1,9 @@
 import { fileUrls, readFileToken } from "../../shared/chat/file-link.ts";
 import { streamReply, type Wanted } from "../../shared/chat/reply-stream.ts";
 import { transcriptOf } from "../../shared/chat/transcript.ts";
+import { assertConversationId } from "../../shared/conversation/admission.ts";
 import { isAnswered, statusOf } from "../../shared/conversation/due.ts";
 import type { Log } from "../../shared/conversation/log.ts";
-import { assertConversationId } from "../../shared/conversation/send.ts";
 import type { ConversationKey } from "../../shared/runtime/identity.ts";
 import { Problem } from "../../shared/util/problem.ts";
 import { answerAttachment } from "../http/attachment.ts";

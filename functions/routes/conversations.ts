@@ -1,4 +1,5 @@
 import { Hono } from "hono/tiny";
+import { assertConversationId } from "../../shared/conversation/admission.ts";
 import {
   cancel,
   noSuchConversation,
@@ -14,7 +15,7 @@ import { type FollowOptions, follow } from "../../shared/conversation/follow.ts"
 import type { Message } from "../../shared/conversation/history.ts";
 import { listConversations } from "../../shared/conversation/listing.ts";
 import type { Log } from "../../shared/conversation/log.ts";
-import { assertConversationId, sendMessage } from "../../shared/conversation/send.ts";
+import { sendMessage } from "../../shared/conversation/send.ts";
 import { summarize, viewConversation } from "../../shared/conversation/view.ts";
 import { isCrewmateId } from "../../shared/crew/member.ts";
 import type { ConversationKey } from "../../shared/runtime/identity.ts";
@@ -68,7 +69,7 @@ export const conversations = new Hono<Api>()
 
   .post("/:id/retry", atHome("/retry"), async (c) => {
     const [reading, log] = [readingOf(c), await open(c)];
-    await retry(log);
+    await retry(c.get("runtime"), log, c.get("caller"));
     return answer(c, log, reading);
   })
 

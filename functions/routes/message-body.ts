@@ -1,12 +1,17 @@
 import * as z from "zod/mini";
 import type { NewFile } from "../../shared/conversation/attachments.ts";
 import type { NewMessage } from "../../shared/conversation/send.ts";
+import { termsOf } from "../../shared/selection/lists.ts";
 import { fromBase64 } from "../../shared/util/bytes.ts";
 import { Problem } from "../../shared/util/problem.ts";
 import type { ApiContext } from "../http/context.ts";
-import { check, mediaTypeOf, parseJson, readBytes, readJson } from "../http/input.ts";
+import { asciiHeader, check, mediaTypeOf, parseJson, readBytes, readJson } from "../http/input.ts";
 
-const terms = z.optional(z.array(z.string().check(z.maxLength(1000))).check(z.maxLength(1000)));
+const terms = z.optional(
+  z
+    .array(z.string().check(z.maxLength(1000)))
+    .check(z.refine((list) => termsOf(list).length <= 200, "must hold at most 200 terms")),
+);
 
 const maxFiles = 20;
 
@@ -35,16 +40,14 @@ export const isMultipart = (c: ApiContext): boolean =>
 /** A message as JSON, with small files in base64, or as a form with its files beside it. */
 export async function readMessage(c: ApiContext): Promise<NewMessage> {
   const { body, uploads } = isMultipart(c) ? await readForm(c) : { body: await readJson(c, messageBody), uploads: [] };
-  const key = c.req.header("Idempotency-Key");
-  if (key !== undefined && (key === "" || key.length > 255))
-    throw new Problem("invalid_request", "Idempotency-Key must be 1 to 255 characters.");
-  return { ...toNewMessage(c, body, uploads), key };
+  return { ...toNewMessage(c, body, uploads), key: asciiHeader(c, "Idempotency-Key") };
 }
 
 export function toNewMessage(c: ApiContext, body: z.output<typeof messageBody>, uploads: NewFile[] = []): NewMessage {
   const { text = "", attachments = [], unattended, ...rest } = body;
   const files = [...uploads, ...attachments.map(decodeAttachment)].map((file) => checkFile(c, file));
   if (files.length > maxFiles) throw new Problem("invalid_request", `A message takes at most ${maxFiles} attachments.`);
+  if (body.output) checkOutput(c, body.output);
   if (!text.trim() && files.length === 0) throw new Problem("invalid_request", "text must not be empty.");
   return {
     ...rest,
@@ -53,6 +56,15 @@ export function toNewMessage(c: ApiContext, body: z.output<typeof messageBody>, 
     caller: c.get("caller"),
     unattended: unattended || undefined,
   };
+}
+
+/** References and patterns can make validation take hours, so only the operator may send them. */
+function checkOutput(c: ApiContext, schema: object): void {
+  const json = JSON.stringify(schema);
+  if (json.length > 20_000) throw new Problem("too_large", "output must be at most 20,000 characters of JSON.");
+  const [keyword] = /(?<=")(\$\w*ref|pattern|format)(?=":[^{])|patternProperties/i.exec(json) ?? [];
+  if (keyword && c.get("caller").kind !== "operator")
+    throw new Problem("invalid_request", `An end user's output schema cannot use ${keyword}. Set it on an agent.`);
 }
 
 /** `text` and `agent` may be plain fields. Anything else goes into a `message` field, as JSON. */
@@ -85,7 +97,7 @@ async function readForm(c: ApiContext): Promise<{ body: z.output<typeof messageB
 }
 
 function decodeAttachment({ name, type, data }: { name?: string; type: string; data: string }, index: number): NewFile {
-  if (!/^[\w+/\s-]*={0,2}\s*$/.test(data))
+  if (!/^[\w+/\s-]*(?:={1,2}\s*)?$/.test(data))
     throw new Problem("invalid_request", `attachments.${index}.data must be base64.`);
   return { name: name ?? "", mediaType: type, bytes: fromBase64(data) };
 }

@@ -1,7 +1,7 @@
 import { Hono } from "hono/tiny";
 import type { ToolView } from "../../shared/client/types.ts";
 import { defaultAgent } from "../../shared/config/settings.ts";
-import { assertReachable, reachableAgents } from "../../shared/conversation/send.ts";
+import { reachableAgent, reachableAgents } from "../../shared/conversation/admission.ts";
 import { modelsOf } from "../../shared/runtime/models.ts";
 import { catalogOf } from "../../shared/runtime/permission.ts";
 import { Problem } from "../../shared/util/problem.ts";
@@ -11,8 +11,7 @@ import { pageParameters } from "../http/input.ts";
 export const tools = new Hono<Api>()
   .get("/tools", async (c) => {
     const [runtime, caller] = [c.get("runtime"), c.get("caller")];
-    const agent = c.req.query("agent") ?? defaultAgent;
-    assertReachable(runtime.settings, agent, caller);
+    const { name: agent } = reachableAgent(runtime.settings, c.req.query("agent") ?? defaultAgent, caller);
     const catalog = catalogOf(runtime, { agent, owner: caller.owner, caller });
     const isOperator = caller.kind === "operator";
     const query = c.req.query("q")?.trim().toLowerCase() ?? "";
@@ -39,8 +38,6 @@ export const tools = new Hono<Api>()
 
   .get("/agents", (c) => {
     const runtime = c.get("runtime");
-    const agents = reachableAgents(runtime.settings, c.get("caller")).flatMap(
-      (name) => runtime.settings.agents.get(name) ?? [],
-    );
+    const agents = reachableAgents(runtime.settings, c.get("caller"));
     return c.json({ items: agents.map((agent) => ({ name: agent.name, model: modelsOf(runtime, agent)[0] })) });
   });

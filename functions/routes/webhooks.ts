@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
-import { assertConversationId, sendMessage } from "../../shared/conversation/send.ts";
+import { assertConversationId } from "../../shared/conversation/admission.ts";
+import { sendMessage } from "../../shared/conversation/send.ts";
 import type { Runtime } from "../../shared/runtime/runtime.ts";
 import { toBytes } from "../../shared/util/bytes.ts";
 import { messageOf } from "../../shared/util/errors.ts";

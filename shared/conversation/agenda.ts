@@ -50,7 +50,8 @@ export interface Turn {
   /** How many models have been given up on. */
   fallback: number;
   corrections: number;
-  setback?: { error: Failure; retryAt: number };
+  /** After a fall back, the error was another model's, and is left out. */
+  setback?: { error?: Failure; retryAt: number };
 }
 
 export const emptyAgenda = (): Agenda => ({
@@ -140,7 +141,11 @@ function applyToTurn(agenda: Agenda, event: TurnEvent, commit: Commit): void {
     agenda.turn = { ...turn, tokens: turn.tokens + totalTokens(event.usage) };
   } else if (turn && event.type === "setback") {
     const { error, retryAt, fallBack } = event;
-    agenda.turn = { ...turn, fallback: turn.fallback + (fallBack ? 1 : 0), setback: { error, retryAt } };
+    agenda.turn = {
+      ...turn,
+      fallback: turn.fallback + (fallBack ? 1 : 0),
+      setback: { error: fallBack ? undefined : error, retryAt },
+    };
     agenda.attempts = fallBack ? 0 : agenda.attempts + 1;
     agenda.asking = undefined;
   } else if (turn && event.type === "replied") {

@@ -1,4 +1,5 @@
 import type { Caller, ConversationKey } from "../runtime/identity.ts";
+import { countMessage } from "../runtime/rate-limit.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { stackOf } from "../util/errors.ts";
 import { Problem } from "../util/problem.ts";
@@ -19,7 +20,9 @@ export async function cancel(runtime: Runtime, log: Log, caller: Caller): Promis
   await log.commit((conversation) => cancelTurn(conversation, runtime.settings, caller.owner));
 }
 
-export async function retry(log: Log): Promise<void> {
+/** A retry starts a turn with a fresh round limit, so it counts as a message. */
+export async function retry(runtime: Runtime, log: Log, caller: Caller): Promise<void> {
+  if (caller.kind === "user") await countMessage(runtime, caller.owner);
   await log.commit(({ agenda }) => {
     if (agenda.failure) return [{ type: "retried" }];
     throw new Problem("not_failed", "Only a conversation whose last turn failed can be retried.");

@@ -21,7 +21,12 @@ export function nextAsk(agenda: Agenda): { at: number; begins?: number } | undef
 
 /** When a conversation that has nothing open has been idle for the whole retention period. */
 export function expiryTime(agenda: Agenda, retention: number | undefined): number {
-  const isOpen = agenda.isCrewmate || agenda.calls.length > 0 || agenda.outbox.length > 0 || nextAsk(agenda);
+  const isOpen =
+    agenda.isCrewmate ||
+    agenda.calls.length > 0 ||
+    agenda.unknown.length > 0 ||
+    agenda.outbox.length > 0 ||
+    nextAsk(agenda);
   return retention === undefined || !agenda.incarnation || isOpen ? never : agenda.updatedAt + retention;
 }
 
@@ -40,7 +45,7 @@ const isBeingListed = ({ outbox }: Agenda): boolean =>
 
 /** Whether a call, or the crewmate that works on it, waits for a person. */
 const isHeldUp = ({ calls }: Agenda, call: OpenCall): boolean =>
-  waitsForPerson(call) || calls.some(({ task }) => task === call.id);
+  waitsForPerson(call) || calls.some(({ task, crewmate }) => task && crewmate === call.crewmate);
 
 export type Status = "running" | "waiting" | "idle" | "failed";
 

@@ -47,7 +47,9 @@ export function cancelTurn(conversation: Conversation, settings: Settings, by: s
     ...withdrawals,
     ...stopActiveCalls(conversation, reason, "was cancelled"),
     ...(begins === undefined ? [] : [{ type: "asked", begins } as const]),
-    ended(conversation, settings, { status: "cancelled" }),
+    agenda.turn || begins !== undefined
+      ? ended(conversation, settings, { status: "cancelled" })
+      : { type: "ended", status: "cancelled" },
   ];
 }
 

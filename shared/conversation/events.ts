@@ -86,8 +86,10 @@ export type PromptEvent =
   | { type: "told"; parts: InputPart[]; correction?: true }
   /** The summary stands for the entries before `keepFrom`. */
   | { type: "compacted"; summary: InputPart[]; keepFrom: number }
-  /** The prefix cannot be sent again. `withoutFiles` takes the place of each file so far. */
-  | { type: "voided"; withoutFiles?: string };
+  /** The prefix cannot be sent again. `withoutFiles` takes the place of each file from that entry on. */
+  | { type: "voided"; withoutFiles?: { from: number; text: string } }
+  /** This text takes the place of what the provider refused: all between the last reply and the last entry. */
+  | { type: "withdrawn"; text: string };
 
 export type TurnEvent =
   /**
@@ -110,8 +112,8 @@ export interface FinishedEvent {
   result: ToolResult;
   /** What the runtime tells the model beside the result. */
   note?: string;
-  /** How a call ended that gave no result of its own. An unknown outcome stands until the call finishes again. */
-  outcome?: "refused" | "denied" | "unknown";
+  /** How a call ended that gave no result of its own. `interrupted` is an idempotent tool's `unknown`, and a real result may yet replace either. */
+  outcome?: "refused" | "denied" | "unknown" | "interrupted";
   /** Tools to offer from the next round on, such as the hits of `find_tools`. */
   found?: string[];
   /** What the operator found out about an unknown outcome. */
@@ -119,7 +121,8 @@ export interface FinishedEvent {
 }
 
 export type CallEvent =
-  | { type: "started"; call: string; idempotent?: true }
+  /** `key` is that of the interrupted call which this one repeats. */
+  | { type: "started"; call: string; idempotent?: true; key?: string }
   | { type: "suspended"; call: string; approval: ApprovalRequest; notify?: { approver: string; notifier: number }[] }
   | { type: "decided"; call: string; approval: string; decision: Decision }
   /** The call waits for a crewmate, which may spend so many tokens on it. */

@@ -43,6 +43,8 @@ export interface History {
   unreported: Call[];
   /** Calls that finished after the model was given a stand-in for their result. */
   late: Call[];
+  /** Idempotent calls that the model may repeat, and whose keys the repeats take over. */
+  interrupted: Call[];
   approvals: Map<string, Approval>;
   files: FilePart[];
   prompt: Prompt;
@@ -77,12 +79,16 @@ export interface Message {
   answer?: Answer;
   /** How its latest turn ended. */
   ending?: Answer["ending"];
+  /** The code with which the turn before its own failed. */
+  followsFailure?: string;
 }
 
 export interface Call {
   part: CallPart;
   message: Message;
   starts: number;
+  /** Its idempotency key, when that is not its id. */
+  key?: string;
   /** Its approvals and questions, oldest first. */
   approvals: Approval[];
   end?: FinishedEvent;
@@ -120,6 +126,7 @@ export const emptyHistory = (): History => ({
   calls: new Map(),
   unreported: [],
   late: [],
+  interrupted: [],
   approvals: new Map(),
   files: [],
   prompt: emptyPrompt(),
@@ -166,6 +173,8 @@ export function applyToHistory(history: History, event: Event, commit: Commit): 
       history.warnings.push(event.warning);
       break;
     case "ended": {
+      // A cancel that only withdraws approvals ends no turn.
+      if (history.current?.ending) break;
       const answer = { text: history.current?.answer?.text ?? "", ending: event };
       if (history.current) history.current.ending = event;
       if (history.current?.answer) history.answer = history.current.answer = answer;
@@ -180,6 +189,7 @@ export function applyToHistory(history: History, event: Event, commit: Commit): 
     case "told":
     case "compacted":
     case "voided":
+    case "withdrawn":
       applyToPrompt(history.prompt, event);
       break;
     case "started":
@@ -214,8 +224,12 @@ function recordAsk(history: History, event: Extract<Event, { type: "asked" }>, c
     entries.push({ role: "user", parts: event.late });
     history.late = [];
   }
+  // From here on the model knows of any result that came after all.
+  if (history.interrupted.length > 0) history.interrupted = history.interrupted.filter(({ end }) => end?.outcome);
   const message = event.begins === undefined ? undefined : history.messages.get(event.begins);
   if (!message) return;
+  message.followsFailure = message.takenAt === undefined ? history.current?.ending?.error?.code : undefined;
+  message.ending = undefined;
   history.current = message;
   history.turns++;
   if (message.takenAt !== undefined) return;
@@ -272,6 +286,8 @@ function recordCallEvent(history: History, event: CallEvent, at: number): void {
 
   if (event.type === "started") {
     call.starts++;
+    call.key ??= event.key;
+    if (event.key) history.interrupted = history.interrupted.filter(({ key, part }) => (key ?? part.id) !== event.key);
   } else if (event.type === "assigned") {
     call.tokens = event.tokens;
   } else if (event.type === "suspended") {
@@ -289,6 +305,7 @@ function recordCallEvent(history: History, event: CallEvent, at: number): void {
   } else {
     call.end = event;
     call.endedAt = at;
+    if (event.outcome === "interrupted") history.interrupted.push(call);
     if (event.found) history.found.push(...event.found);
     for (const part of event.result.parts) if (part.type === "file") history.files.push(part);
     if (event.result.whole) history.files.push(event.result.whole);

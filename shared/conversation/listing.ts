@@ -32,7 +32,7 @@ export async function listConversations<Item>(
   }
 
   const items: Item[] = [];
-  const atOnce = 5;
+  const atOnce = 2;
   for (let i = 0; i < page.items.length; i += atOnce)
     for (const described of await Promise.all(page.items.slice(i, i + atOnce).map(check))) items.push(...described);
   return { items, cursor: page.cursor };

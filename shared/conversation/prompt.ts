@@ -1,6 +1,6 @@
 import type { CallPart, Entry, FilePart, InputPart, ReplyPart, ToolResult, ToolSpec } from "./content.ts";
 import type { OfferedTool, PromptEvent } from "./events.ts";
-import { notice } from "./notice.ts";
+import { defuse, notice } from "./notice.ts";
 
 /** What the model is sent. Within an epoch it only grows. */
 export interface Prompt {
@@ -59,13 +59,36 @@ export function applyToPrompt(prompt: Prompt, event: PromptEvent): void {
       prompt.entries = [{ role: "user", parts: event.summary }, ...prompt.entries.slice(event.keepFrom)];
       voidEpoch(prompt);
       break;
+    case "withdrawn": {
+      const parts = [notice(event.text)];
+      const start = firstUnanswered(prompt.entries);
+      prompt.entries = prompt.entries.map((entry, i, all) => {
+        if (i < start || i === all.length - 1) return entry;
+        if (entry.role !== "results") return { role: "user", parts };
+        return {
+          role: "results",
+          results: entry.results.map(({ call, result }) => ({ call, result: { parts, isError: result.isError } })),
+        };
+      });
+      break;
+    }
     case "voided": {
-      const { withoutFiles } = event;
-      if (withoutFiles) prompt.entries = mapFiles(prompt.entries, (file) => notice(`${file.name}: ${withoutFiles}`));
+      const { from, text } = event.withoutFiles ?? {};
+      if (text) prompt.entries.push(...mapFiles(prompt.entries.splice(from ?? 0), (file) => inPlaceOf(file, text)));
       voidEpoch(prompt);
     }
   }
 }
+
+/** Where the entries begin that no provider has accepted yet. */
+export const firstUnanswered = (entries: readonly Entry[]): number =>
+  entries.findLastIndex(({ role }) => role === "assistant") + 1;
+
+/** Says why a file is not there. Its name is someone else's text, so that stays outside the notice. */
+export const inPlaceOf = (file: FilePart, reason: string): InputPart => ({
+  type: "text",
+  text: `${notice(reason).text}\nThe file's name: ${defuse(JSON.stringify(file.name))}`,
+});
 
 function voidEpoch(prompt: Prompt): void {
   if (prompt.epoch) prompt.epoch = { ...prompt.epoch, voided: true };
@@ -114,9 +137,14 @@ export function mapFiles(entries: readonly Entry[], replace: (file: FilePart, to
   });
 }
 
-export const holdsFiles = (entries: readonly Entry[]): boolean =>
-  entries.some((entry) =>
-    entry.role === "user"
-      ? hasFile(entry)
-      : entry.role === "results" && entry.results.some(({ result }) => hasFile(result)),
-  );
+export function filesIn(entry: Entry): FilePart[] {
+  const parts =
+    entry.role === "results"
+      ? entry.results.flatMap(({ result }) => result.parts)
+      : entry.role === "user"
+        ? entry.parts
+        : [];
+  return parts.filter((part) => part.type === "file");
+}
+
+export const holdsFiles = (entries: readonly Entry[]): boolean => entries.some((entry) => filesIn(entry).length > 0);

@@ -52,7 +52,7 @@ export function summarize({ key, conversation: { agenda, history } }: Log): Conv
   };
 }
 
-/** With `answering`, `text` is the answer to that message. With `last`, only so many messages are given. */
+/** With `answering`, `text` and `error` are those of that message. With `last`, only so many messages are given. */
 export async function viewConversation(
   runtime: Runtime,
   log: Log,
@@ -60,13 +60,15 @@ export async function viewConversation(
   options: { answering?: Message; last?: number } = {},
 ): Promise<ConversationView> {
   const { key, conversation } = log;
-  const { history } = conversation;
+  const { agenda, history } = conversation;
   const answer = options.answering ? options.answering.answer : history.answer;
+  const failure = agenda.revisit === options.answering?.id ? undefined : options.answering?.ending?.error;
   const failedCallbacks = [...history.deliveries.values()].flatMap(({ answer, status, error }) =>
     answer && error ? { status, error } : [],
   );
   return {
     ...summarize(log),
+    ...(failure && { status: "failed", error: failure }),
     text: answer?.text ?? "",
     output: answer?.ending?.output,
     messages: lastMessages(conversation, options.last ?? Number.POSITIVE_INFINITY),

@@ -29,7 +29,8 @@ function nextTask({ lead, mate, leadId, mateId }: Pair): Event[] {
   const call = open && lead.history.calls.get(open.id);
   const crewmate = lead.history.crewmates.get(mateId)?.crewmate;
   const isDeleted = !mate.agenda.incarnation && mate.commits.length > 0;
-  if (!call || !crewmate || isDeleted) return [];
+  // One task at a time, so that each turn, with its narrowing and its budget, belongs to one of them.
+  if (!call || !crewmate || isDeleted || openTasks(mate).length > 0) return [];
 
   // With the lead's caller and narrowing, a crewmate can never do more than the lead could.
   const { caller, tools, unattended } = call.message.sent;

@@ -5,7 +5,7 @@ import { doubtedTools } from "../conversation/conversation.ts";
 import type { Event } from "../conversation/events.ts";
 import type { Approval, Message } from "../conversation/history.ts";
 import { defuse } from "../conversation/notice.ts";
-import { errorResult } from "../tool/result.ts";
+import { cut, errorResult } from "../tool/result.ts";
 import { openTasks, type Pair } from "./pair.ts";
 
 /** The next commit that a lead needs from its crewmate: what it has spent, what it asks, and what it has finished. */
@@ -75,10 +75,10 @@ function relay(
 
 function finish({ runtime, mate }: Pair, { sent, answer, ending }: Message): Event {
   const { status, error } = ending ?? {};
-  const text = defuse(answer?.text.slice(0, runtime.settings.limits.resultCharacters).toWellFormed() ?? "");
+  const text = defuse(answer?.text ?? "");
   const result =
     status === "finished"
-      ? { parts: [{ type: "text", text } as const] }
+      ? { parts: cut([{ type: "text", text }], runtime.settings.limits.resultCharacters) }
       : errorResult(`The task was not completed. ${error?.message ?? ""}`.trim());
   const doubts = doubtedTools(mate);
   const note =

@@ -57,7 +57,8 @@ export async function callModel(
         ? abandoned.promise
         : Promise.race([model.provider.complete(request, io), abandoned.promise]);
     const reply = await traced(settings.telemetry, () => modelSpan(round, model), complete);
-    Object.assign(round.summary, { stop: reply.stop, usage: reply.usage });
+    round.summary.stop = reply.stop;
+    round.usage = reply.usage;
     return reply;
   } finally {
     clearTimer();

@@ -1,8 +1,7 @@
 import { type Entry, type ToolResult, textOf } from "../conversation/content.ts";
 import type { Decide } from "../conversation/conversation.ts";
 import { defuse, notice } from "../conversation/notice.ts";
-import type { Prompt } from "../conversation/prompt.ts";
-import { ModelError } from "../providers/model-error.ts";
+import { filesIn, type Prompt } from "../conversation/prompt.ts";
 import type { ModelRequest, ModelTraits } from "../providers/provider.ts";
 import type { Model } from "../runtime/models.ts";
 import { callModel } from "./call-model.ts";
@@ -16,6 +15,9 @@ const keptTail = 0.2;
 const summarizedAtOnce = 0.5;
 const charactersPerToken = 3;
 const tokensPerFile = 2000;
+const excerptCharacters = 4000;
+/** Each is read from the store for every request, and an invocation may make only so many reads. */
+const maxFiles = 300;
 
 const instructions =
   "Summarize this transcript for the assistant who will carry on without it. Keep what the user wants and has said about " +
@@ -34,7 +36,9 @@ export function planCompaction(
 ): Compaction | undefined {
   const { agenda, history } = round.conversation;
   const { entries } = history.prompt;
-  const overflowed = progress.setback?.error.code === "context_length";
+  const overflowed =
+    progress.setback?.error?.code === "context_length" ||
+    (history.files.length > maxFiles && entries.flatMap(filesIn).length > maxFiles);
   const tokens = estimate(history.prompt);
   if (!overflowed && tokens < contextWindow * compactAt) return undefined;
 
@@ -76,8 +80,8 @@ export async function compact(
     options: { stream: agent.modelOptions?.stream, cache: false },
   };
   const { parts, usage } = await callModel(round, model, request, { live: false });
-  const summary = textOf(parts).trim();
-  if (!summary) throw new ModelError("bad_reply", "The model gave no summary of the conversation.");
+  // Failing here would fail every later turn too, so a model that gives no summary gets an excerpt instead.
+  const summary = textOf(parts).trim() || clip(transcript, excerptCharacters);
   round.summary.compacted = keepFrom;
 
   return ({ agenda, history }) => {
@@ -91,7 +95,11 @@ export async function compact(
     });
     return [
       { type: "spent", usage },
-      { type: "compacted", summary: [notice([heading, summary, ...reminders].join("\n"))], keepFrom },
+      {
+        type: "compacted",
+        summary: [{ type: "text", text: `${notice([...reminders, heading].join("\n")).text}\n${defuse(summary)}` }],
+        keepFrom,
+      },
     ];
   };
 }
@@ -119,14 +127,7 @@ function estimate({ entries, measured }: Prompt): number {
 }
 
 function tokensIn(entry: Entry): number {
-  const parts =
-    entry.role === "results"
-      ? entry.results.flatMap(({ result }) => result.parts)
-      : entry.role === "user"
-        ? entry.parts
-        : [];
-  const files = parts.filter((part) => part.type === "file");
-  const fileTokens = files.map(({ mediaType, size }) =>
+  const fileTokens = filesIn(entry).map(({ mediaType, size }) =>
     mediaType.startsWith("text/") ? size / charactersPerToken : tokensPerFile,
   );
   return fileTokens.reduce((sum, count) => sum + count, describe(entry).length / charactersPerToken);

@@ -3,6 +3,7 @@ import { erase } from "../conversation/erase.ts";
 import type { Event } from "../conversation/events.ts";
 import { listingEntry } from "../conversation/listing.ts";
 import type { Delivery } from "../conversation/outbox.ts";
+import { redact } from "../runtime/redact.ts";
 import { messageOf } from "../util/errors.ts";
 import { within } from "../util/within.ts";
 import type { Lease } from "./lease.ts";
@@ -26,7 +27,7 @@ export async function deliverDue(round: Lease): Promise<void> {
         return { type: "undelivered", id: delivery.id, error: "The approval closed before this was sent." };
       return { type: "delivered", id: delivery.id };
     } catch (error) {
-      const reason = withoutLinks(messageOf(error)).slice(0, 500);
+      const reason = redact(round.runtime.env, withoutLinks(messageOf(error))).slice(0, 500);
       round.logError("delivery_failed", reason, { kind: delivery.job.kind, failures: delivery.failures + 1 });
       return deliveryFailed(delivery, reason, clock.now());
     }

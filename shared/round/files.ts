@@ -1,8 +1,7 @@
 import type { Entry, FilePart } from "../conversation/content.ts";
 import type { Event } from "../conversation/events.ts";
 import type { History } from "../conversation/history.ts";
-import { notice } from "../conversation/notice.ts";
-import { mapFiles } from "../conversation/prompt.ts";
+import { inPlaceOf, mapFiles } from "../conversation/prompt.ts";
 import { isTextFile } from "../providers/common/parts.ts";
 import type { Model } from "../runtime/models.ts";
 import { own } from "../util/json.ts";
@@ -15,7 +14,7 @@ export class UnsupportedAttachmentError extends Error {
   constructor(file: FilePart, tool: string | undefined, model: string, maxBytes: number | undefined) {
     const reason = maxBytes ? `it has ${file.size} bytes, and the most is ${maxBytes}` : "it does not take that type";
     const origin = tool ? `the tool ${tool}` : "the user";
-    super(`${model} cannot be shown ${file.name} (${file.mediaType}) from ${origin}: ${reason}. The file is stored.`);
+    super(`${model} cannot be shown a file of type ${file.mediaType} from ${origin}: ${reason}. The file is stored.`);
   }
 }
 
@@ -32,10 +31,10 @@ export function fitFiles(
     const maxBytes = own(traits.files, file.mediaType) ?? (isTextFile(file) ? traits.files["text/*"] : undefined);
     if (maxBytes && file.size <= maxBytes) return file;
     const error = new UnsupportedAttachmentError(file, tool, name, maxBytes);
-    const message = String(error);
+    const message = `${error} Its name is ${file.name}.`;
     if (!known.has(message)) warnings.push({ type: "warned", warning: { code: error.code, message } });
     known.add(message);
-    return notice(message);
+    return inPlaceOf(file, String(error));
   });
   return { entries: fitted, warnings };
 }

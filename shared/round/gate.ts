@@ -5,6 +5,7 @@ import { type Decide, doubtedTools } from "../conversation/conversation.ts";
 import type { Call } from "../conversation/history.ts";
 import { refused } from "../conversation/outcomes.ts";
 import type { CatalogTool } from "../runtime/app.ts";
+import { redact } from "../runtime/redact.ts";
 import { finderName, findTools } from "../selection/find-tools.ts";
 import type { Catalog } from "../selection/offer-types.ts";
 import { validateArguments } from "../tool/arguments.ts";
@@ -41,7 +42,7 @@ export async function gate(round: Lease, toolbox: Toolbox, call: Call): Promise<
     return await within(clock, settings.limits.toolTime, (signal) => examine(round, toolbox, call, signal));
   } catch (error) {
     round.logError("tool_gate_failed", error, { tool: call.part.name });
-    return refuse(call, `It could not be checked: ${messageOf(error)}`);
+    return refuse(call, `It could not be checked: ${redact(round.runtime.env, messageOf(error))}`);
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Usage } from "../conversation/content.ts";
 import type { Conversation, Decide } from "../conversation/conversation.ts";
 import type { Log } from "../conversation/log.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -25,6 +26,9 @@ export class Lease {
   readonly startedAt: number;
   /** Gathers the fields of the round's log line. */
   readonly summary: Record<string, unknown> = {};
+  /** Of its model call, once that has been answered. */
+  usage: Usage | undefined;
+  hasStartedCalls = false;
   /** The deliveries that this round has taken on. */
   readonly delivering = new Set<string>();
   readonly #deadline: number;
@@ -97,6 +101,7 @@ export class Lease {
       conversation: log.key,
       round: id,
       ...summary,
+      usage: this.usage,
       ms: runtime.clock.now() - startedAt,
     });
     const { telemetry } = runtime.settings;

@@ -1,5 +1,6 @@
 import { totalTokens } from "../conversation/agenda.ts";
 import type { Decide } from "../conversation/conversation.ts";
+import type { Event } from "../conversation/events.ts";
 import { holdsFiles } from "../conversation/prompt.ts";
 import { ModelError } from "../providers/model-error.ts";
 import { loadModel, modelsOf } from "../runtime/models.ts";
@@ -32,9 +33,13 @@ export async function modelStep(round: Lease): Promise<ModelOutcome> {
     if (cause && round.isAsking()) round.logError("model_step_failed", cause);
     if (error instanceof ModelError || error instanceof TurnError)
       round.summary.error = `${error.code}: ${error.message}`;
+    const { settings, env } = runtime;
+    const spent: Event[] = round.usage ? [{ type: "spent", usage: round.usage }] : [];
     outcome = {
-      record: (conversation, now) =>
-        afterFailure(conversation, { settings: runtime.settings, now, hasFallback }, error),
+      record: (conversation, now) => [
+        ...spent,
+        ...afterFailure(conversation, { settings, env, now, hasFallback }, error),
+      ],
     };
   }
   // A reply to a turn that was cancelled, or that another round has taken over, is dropped.
@@ -49,7 +54,7 @@ async function ask(turn: TurnContext, name: string | undefined): Promise<ModelOu
   const compaction = planCompaction(turn, model.traits);
   if (compaction) return { record: await compact(turn, model, compaction) };
   const { setback } = turn.progress;
-  if (setback?.error.code === "context_length") {
+  if (setback?.error?.code === "context_length") {
     // Nothing is left to summarize, so the same request would fail the same way.
     const hasFiles = holdsFiles(turn.round.conversation.history.prompt.entries);
     throw new ModelError(hasFiles ? "file_rejected" : "context_length", setback.error.message);
@@ -60,7 +65,10 @@ async function ask(turn: TurnContext, name: string | undefined): Promise<ModelOu
 }
 
 function assertWithinLimits({ round, message, progress }: TurnContext): void {
-  const { roundsPerTurn, tokensPerTurn, tokensPerConversation } = round.runtime.settings.limits;
+  const { roundsPerTurn, tokensPerTurn, tokensPerConversation, conversationBytes } = round.runtime.settings.limits;
+  // The margin lets the last message that was admitted have its answer.
+  if (round.log.size > conversationBytes * 1.25)
+    throw new TurnError("conversation_full", "This conversation is full (limits.conversationBytes). Start another.");
   if (progress.rounds >= roundsPerTurn)
     throw new TurnError(
       "round_limit",

@@ -7,7 +7,7 @@ import { failTurn } from "../conversation/ending.ts";
 import type { Event } from "../conversation/events.ts";
 import type { Call } from "../conversation/history.ts";
 import { notice } from "../conversation/notice.ts";
-import { interrupted, pendingText } from "../conversation/outcomes.ts";
+import { cancelledText, interrupted, pendingText } from "../conversation/outcomes.ts";
 import { deliveryFailed } from "./deliveries.ts";
 import { maxAttempts } from "./setback.ts";
 
@@ -50,13 +50,14 @@ function ask({ agenda, history }: Conversation, now: number): Event[] {
   const next = nextAsk(agenda);
   if (!next || next.at > now) return [];
   const pending = history.unreported.some((call) => !call.end) ? pendingText : undefined;
-  const late = history.late.length > 0 ? history.late.flatMap(lateOutcome) : undefined;
-  return [{ type: "asked", begins: next.begins, pending, late }];
+  const late = history.late.flatMap(lateOutcome);
+  if (next.begins !== undefined && history.current?.ending?.status === "cancelled") late.unshift(notice(cancelledText));
+  return [{ type: "asked", begins: next.begins, pending, late: late.length > 0 ? late : undefined }];
 }
 
 function lateOutcome({ part, end }: Call): InputPart[] {
   const parts = end?.result.parts ?? [];
-  const heading = `The earlier call ${part.id}, ${part.name}(${JSON.stringify(part.arguments).slice(0, 1000)}), has now ended.`;
+  const heading = `The earlier call ${part.id}, ${part.name}(${JSON.stringify(part.arguments).slice(0, 1000).toWellFormed()}), has now ended.`;
   const result = parts.flatMap((piece) => {
     if (piece.type === "file") return [];
     return piece.type === "text" ? piece.text : JSON.stringify(piece.sources);

@@ -1,3 +1,5 @@
+import type { InputPart } from "../conversation/content.ts";
+import { defuse, notice } from "../conversation/notice.ts";
 import { validateValue } from "../tool/arguments.ts";
 import { messageOf } from "../util/errors.ts";
 import { type Json, type JsonSchema, withDefaults } from "../util/json.ts";
@@ -9,8 +11,16 @@ export async function outputSchemaOf({ agent, message }: TurnContext): Promise<J
   return message.sent.output ?? (agent.output && (await import("../tool/schema.ts")).jsonSchemaOf(agent.output));
 }
 
-export const describeOutput = (schema: JsonSchema): string =>
-  `Give your final answer as JSON and nothing else. It must fit this schema: ${JSON.stringify(schema)}`;
+const rule = "Give your final answer as JSON and nothing else. It must fit this schema:";
+
+/** For an agent's instructions. */
+export const describeOutput = (schema: JsonSchema): string => `${rule} ${JSON.stringify(schema)}`;
+
+/** A request's schema is its sender's text, so it stays outside the notice. */
+export const askForOutput = (schema: JsonSchema): InputPart[] => [
+  notice(rule),
+  { type: "text", text: defuse(JSON.stringify(schema)) },
+];
 
 export async function readOutput(
   { agent, message }: TurnContext,

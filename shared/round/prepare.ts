@@ -6,8 +6,8 @@ import type { Model } from "../runtime/models.ts";
 import { deepMerge } from "../util/json.ts";
 import { fitFiles } from "./files.ts";
 import { planOffer } from "./offer.ts";
-import { describeOutput, outputSchemaOf } from "./output.ts";
-import { TurnError } from "./setback.ts";
+import { askForOutput, describeOutput, outputSchemaOf } from "./output.ts";
+import { blamesEarlierTurn, TurnError } from "./setback.ts";
 import { hookContext, runModelHook, type TurnContext } from "./turn.ts";
 
 export interface Prepared {
@@ -51,15 +51,21 @@ export async function prepareRequest(turn: TurnContext, model: Model): Promise<P
     );
 
   const inWords = isForced(toolChoice) && !model.traits.forcedChoice;
-  const notices = [
-    ...(output && message.sent.output && !message.answer ? [describeOutput(output)] : []),
-    ...(toolChoice === "none" && turn.progress.setback?.error.code === "bad_reply"
-      ? ["No tool can be used now. Answer in words."]
+  const failure = turn.progress.setback?.error?.code;
+  const told = [
+    ...(output && message.sent.output && !message.answer ? askForOutput(output) : []),
+    ...(toolChoice === "none" && failure === "bad_reply" ? [notice("No tool can be used now. Answer in words.")] : []),
+    ...(inWords
+      ? [notice(`Your next reply must call ${typeof toolChoice === "object" ? toolChoice.tool : "a tool"}.`)]
       : []),
-    ...(inWords ? [`Your next reply must call ${typeof toolChoice === "object" ? toolChoice.tool : "a tool"}.`] : []),
   ];
-  const told: PromptEvent[] = notices.length > 0 ? [{ type: "told", parts: notices.map(notice) }] : [];
-  const changes = [...told, ...offer.events];
+  const changes: PromptEvent[] = [
+    ...(blamesEarlierTurn(message, failure)
+      ? [{ type: "withdrawn", text: "The provider refused what stood here." } as const]
+      : []),
+    ...(told.length > 0 ? [{ type: "told", parts: told } as const] : []),
+    ...offer.events,
+  ];
   const prompt = previewPrompt(history.prompt, changes);
   const { entries, warnings } = fitFiles(history, prompt.entries, model);
 

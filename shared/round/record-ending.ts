@@ -4,6 +4,7 @@ import type { Decide } from "../conversation/conversation.ts";
 import type { Call } from "../conversation/history.ts";
 import { interrupted } from "../conversation/outcomes.ts";
 import { Order } from "../crew/order.ts";
+import { redact } from "../runtime/redact.ts";
 import { OutcomeUnknownError } from "../tool/outcome-unknown.ts";
 import { isQuestion } from "../tool/question.ts";
 import { errorResult } from "../tool/result.ts";
@@ -40,18 +41,18 @@ export async function recordEnding(
     result = await toolbox.resultOf(returned);
   } catch (error) {
     round.logError("tool_failed", error, { tool: call.part.name });
+    const reason = redact(round.runtime.env, messageOf(error));
     if (error instanceof OutcomeUnknownError)
-      return whileOpen(round, call, () => [
-        interrupted(call, `got no answer (${error.message})`, clearance.tool.idempotent),
-      ]);
-    result = errorResult(messageOf(error));
+      return whileOpen(round, call, () => [interrupted(call, `got no answer (${reason})`, clearance.tool.idempotent)]);
+    result = errorResult(reason);
   }
   result = await afterTool(round, toolbox, call, clearance, result);
 
   const edited = editedArguments(call);
   const note = edited && `The approver changed the arguments. The call ran with ${JSON.stringify(edited)}.`;
   // Whoever holds the lease by now, a real result is recorded unless the call has one or has moved on to another step.
-  const isWanted = () => pauses(call).length === step && (!call.end || call.end.outcome === "unknown");
+  const isWanted = () =>
+    pauses(call).length === step && (!call.end || call.end.outcome === "unknown" || call.end.outcome === "interrupted");
   return () => (isWanted() ? [{ type: "finished", call: call.part.id, result, note }] : []);
 }
 

@@ -3,7 +3,7 @@ import { nextCallId } from "../conversation/conversation.ts";
 import { failTurn, finishTurn } from "../conversation/ending.ts";
 import type { Event, Failure } from "../conversation/events.ts";
 import { answerSoFar } from "../conversation/history.ts";
-import { notice } from "../conversation/notice.ts";
+import { defuse, notice } from "../conversation/notice.ts";
 import { refused } from "../conversation/outcomes.ts";
 import { ModelError } from "../providers/model-error.ts";
 import type { ModelCall, ModelReply } from "../providers/provider.ts";
@@ -11,7 +11,7 @@ import type { Model } from "../runtime/models.ts";
 import { messageOf } from "../util/errors.ts";
 import { isRecord, type JsonObject, nestsDeeperThan } from "../util/json.ts";
 import type { ModelOutcome } from "./model-step.ts";
-import { readOutput } from "./output.ts";
+import { askForOutput, readOutput } from "./output.ts";
 import { isForced, type Prepared } from "./prepare.ts";
 import { TurnError } from "./setback.ts";
 import { hookContext, runModelHook, type TurnContext } from "./turn.ts";
@@ -56,8 +56,11 @@ export async function readReply(
     return { record: (conversation) => [...stored, ...finishTurn(conversation, settings, answer.output)] };
   const error = { code: "invalid_output", message: `The answer does not fit the output schema. ${answer.error}` };
   // A refusal's calls are still to be paired with their results, and nothing may come between them.
-  if (calls.length === 0)
-    stored.push({ type: "told", parts: [notice(`${error.message}\nAnswer again.`)], correction: true });
+  if (calls.length === 0) {
+    const faults = { type: "text", text: defuse(answer.error) } as const;
+    const parts = [notice("That answer has these faults:"), faults, ...askForOutput(prepared.request.output ?? {})];
+    stored.push({ type: "told", parts, correction: true });
+  }
   const givesUp = stop === "refusal" || progress.corrections >= maxCorrections;
   return { record: (conversation) => (givesUp ? [...stored, ...failTurn(conversation, settings, error)] : stored) };
 }

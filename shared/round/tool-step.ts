@@ -1,8 +1,10 @@
+import { editedArguments } from "../approval/policy.ts";
 import type { Decide } from "../conversation/conversation.ts";
-import type { Call } from "../conversation/history.ts";
+import type { Call, History } from "../conversation/history.ts";
+import { sameJson } from "../util/json.ts";
 import { catalogFor } from "./catalog.ts";
 import { execute } from "./execute.ts";
-import { gate } from "./gate.ts";
+import { type Clearance, gate } from "./gate.ts";
 import type { Lease } from "./lease.ts";
 import { createToolbox, type Toolbox } from "./toolbox.ts";
 
@@ -56,14 +58,28 @@ async function advanceCall(round: Lease, toolbox: Toolbox, call: Call): Promise<
     round.isHeld() && round.conversation.agenda.calls.some((open) => open.id === id && open.status === "due");
   if (!mayAct()) return undefined;
 
+  const hasWorked = round.usage !== undefined || round.hasStartedCalls;
   const verdict = await gate(round, toolbox, call);
   if ("instead" in verdict) return (conversation, now) => (mayAct() ? verdict.instead(conversation, now) : []);
 
   // A fresh invocation has the whole of its time to give the tool.
-  const hasWorked = round.runtime.clock.now() - round.startedAt > 1000;
   if (hasWorked && verdict.timeout > round.timeLeft()) return undefined;
 
   const idempotent = verdict.tool.idempotent ? true : undefined;
-  const started = await round.commit(() => (mayAct() ? [{ type: "started", call: id, idempotent }] : []));
+  const start: Decide = ({ history }) => [
+    { type: "started", call: id, idempotent, key: repeatedKey(history, call, verdict) },
+  ];
+  const started = await round.commit((conversation, now) => (mayAct() ? start(conversation, now) : []));
+  round.hasStartedCalls ||= started;
   return started ? execute(round, toolbox, call, verdict) : undefined;
+}
+
+/** A tool is idempotent under one key, so the model's repeat of an interrupted call must get that call's key. */
+function repeatedKey({ interrupted }: History, { part, starts }: Call, { input }: Clearance): string | undefined {
+  const earlier = interrupted.find(
+    (other) =>
+      other.part.name === part.name &&
+      (sameJson(other.part.arguments, part.arguments) || sameJson(editedArguments(other), input)),
+  );
+  return earlier && starts === 0 ? (earlier.key ?? earlier.part.id) : undefined;
 }

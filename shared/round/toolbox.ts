@@ -40,7 +40,7 @@ export function createToolbox(round: Lease) {
         caller: structuredClone(call.message.sent.caller),
         conversation: { ...log.key },
         platform: platform.name,
-        idempotencyKey: questions.length === 0 ? id : `${id}_${questions.length}`,
+        idempotencyKey: (call.key ?? id) + (questions.length === 0 ? "" : `_${questions.length}`),
         signal,
         progress: (update) => round.live.progress(id, update),
         state: userState(store.values, log.key.owner, "tool"),

@@ -23,7 +23,7 @@ export const isLegalOwner = (owner: string): boolean =>
 export function endUser(id: string, claims?: JsonObject): Caller {
   if (typeof id === "string" && id.trim() && isLegalOwner(`user:${id}`))
     return { kind: "user", id, owner: `user:${id}`, claims };
-  throw new Problem("invalid_request", "A user id (Toolround-User) is 1 to 295 bytes, with no control characters.");
+  throw new Problem("invalid_request", "A user id is 1 to 295 bytes, with no control characters.");
 }
 
 export interface ConversationKey {

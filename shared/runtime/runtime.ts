@@ -5,6 +5,8 @@ import type { App, CatalogTool } from "./app.ts";
 import { type ConversationKey, type Env, keyToText } from "./identity.ts";
 import { type Clock, type LogLine, type Platform, systemClock } from "./platform.ts";
 
+import { redact } from "./redact.ts";
+
 /** An app on a platform. It keeps only caches, so it can serve one invocation or many. */
 export interface Runtime {
   app: App;
@@ -23,7 +25,9 @@ export interface Runtime {
 const cacheLimits = { logs: 200, characters: 8_000_000 };
 
 export function createRuntime(app: App, platform: Platform): Runtime {
-  const { env, store, clock = systemClock, log = logToConsole } = platform;
+  const { env, store, clock = systemClock, log: write = logToConsole } = platform;
+  const log = (line: LogLine) =>
+    write(typeof line.error === "string" ? { ...line, error: redact(env, line.error) } : line);
   const settings = resolveSettings(app.config, env, app.flags);
   const recent = new Map<string, Log>();
   let toolsByName: Map<string, CatalogTool> | undefined;

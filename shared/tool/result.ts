@@ -102,7 +102,7 @@ function textsOf(part: Part): string[] {
 }
 
 /** Keeps the first `limit` characters and every file. Returns the same array if all of it fits. */
-function cut(parts: Part[], limit: number): Part[] {
+export function cut(parts: Part[], limit: number): Part[] {
   const total = parts.flatMap(textsOf).reduce((sum, text) => sum + text.length, 0);
   if (total <= limit) return parts;
   let room = limit;

@@ -108,7 +108,7 @@ export function describeRounds(name, openStore) {
           expect.stringContaining("Outcome unknown"),
           expect.stringContaining("did not run"),
         ]);
-      else expect(wordsOf(app.model.requests[1])).toBe("Look\nNever mind");
+      else expect(wordsOf(app.model.requests[1])).toMatch(/^Look\n.*was cancelled.*\nNever mind$/s);
     });
 
     it("cancels a message that no round has taken yet, and answers the one behind it", async () => {

@@ -138,6 +138,15 @@ describe("a crew", () => {
     expect(done).toMatchObject({ status: "idle", text: expect.stringContaining("Refunded 7.") });
   });
 
+  it("works through two tasks for one crewmate in turn, and reports each as it was", async () => {
+    const { tool, runs } = refundTool({ approval: true });
+    const app = await withCrew({ tools: { refund: tool } });
+    const first = await app.send(calls(assign("ann", refund), assign("ann", calls(call("refund", { order: "8" })))));
+    const second = await app.decide(first.approvals[0], "approve");
+    expect((await app.decide(second.approvals[1], "approve")).text).toBe("Refunded 7. | Refunded 8.");
+    expect(runs).toHaveLength(2);
+  });
+
   it("passes down a denial and an expiry", async () => {
     const { tool, runs } = refundTool({ approval: true });
     const app = await withCrew({ tools: { refund: tool } });

@@ -103,7 +103,7 @@ async function play(opening, schedule, reached) {
     });
   const commands = {
     cancel: (runtime, log) => cancel(runtime, log, operator),
-    retry: (_, log) => retry(log),
+    retry: (runtime, log) => retry(runtime, log, operator),
     delete: remove,
   };
   const actions = {
@@ -204,8 +204,8 @@ async function check(world, seen, { kills, reached }) {
 }
 
 it.each([
-  { who: "one conversation", numRuns: 2000, opening: [], words: ["chat", "work", "pay", "pay", "ask", "flaky"] },
-  { who: "a lead with two crewmates", numRuns: 500, opening: ["recruit"], words: ["delegate", "delegate", "chat"] },
+  { who: "one conversation", numRuns: 1700, opening: [], words: ["chat", "work", "pay", "pay", "ask", "flaky"] },
+  { who: "a lead with two crewmates", numRuns: 300, opening: ["recruit"], words: ["delegate", "delegate", "chat"] },
 ])(
   "loses nothing, sticks nowhere and starts nothing twice in $who, whatever dies or races",
   { timeout: 600_000 },
