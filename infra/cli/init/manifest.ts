@@ -1,0 +1,55 @@
+import { existsSync, readFileSync } from "node:fs";
+import { findPackageJSON } from "node:module";
+import { dirname, join, relative, sep } from "node:path";
+import { toText } from "../../../shared/util/bytes.ts";
+import { messageOf } from "../../../shared/util/errors.ts";
+import { BuildError } from "../../build/build-error.ts";
+import { isInside, resolvePath } from "../../build/paths.ts";
+
+type Versions = Record<string, string | undefined>;
+
+/** Toolround's own. */
+const ownManifest = findPackageJSON(import.meta.url) ?? "";
+
+/** The package.json of a new project. It asks for the versions that Toolround is tested with. */
+export function manifestFor(folder: string, name: string, packages: string[]) {
+  const tested = dependenciesIn(ownManifest);
+  const versions = (...names: string[]): Versions => Object.fromEntries(names.map((name) => [name, tested[name]]));
+  return {
+    name,
+    private: true,
+    type: "module",
+    scripts: { start: "toolround dev", deploy: "toolround deploy", typecheck: "tsc" },
+    dependencies: { ...versions(...packages), toolround: toolroundSource(folder), ...versions("zod") },
+    devDependencies: versions("@types/node", "typescript", "wrangler"),
+  };
+}
+
+/** What installs the packages that a project's own package.json lacks. */
+export function installCommand(folder: string, { dependencies }: { dependencies: Versions }): string[] {
+  const present = dependenciesIn(join(folder, "package.json"));
+  const missing = Object.entries(dependencies).filter(([name]) => !present[name]);
+  return ["npm", "install", ...missing.map(([name, source]) => `${name}@${source}`)];
+}
+
+/**
+ * The range, URL or file that this copy was installed from, which a project and `npx` both keep in the package.json beside
+ * `node_modules`. A checkout or a global install has none, and is linked to.
+ */
+function toolroundSource(folder: string): string {
+  const [host = "", below] = ownManifest.split(`${sep}node_modules${sep}`);
+  const declared = below && dependenciesIn(join(host, "package.json")).toolround;
+  if (declared && !/^(file:|\.|\/|~\/)/.test(declared)) return declared;
+  const path = declared ? resolvePath(host, declared.replace(/^file:/, "")) : dirname(ownManifest);
+  return `file:${(isInside(folder, path) ? relative(folder, path) : path).replaceAll(sep, "/")}`;
+}
+
+function dependenciesIn(manifest: string): Versions {
+  if (!existsSync(manifest)) return {};
+  try {
+    const { dependencies, devDependencies } = JSON.parse(toText(readFileSync(manifest)));
+    return { ...devDependencies, ...dependencies };
+  } catch (error) {
+    throw new BuildError(`${manifest} cannot be read: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,36 @@
+import { type Caller, type Env, OutcomeUnknownError, type ToolContext, variable } from "toolround";
+
+/** Ends each of the bot's comments, unseen, so that it knows them whichever account posts them. */
+export const signature = "<!-- toolround -->";
+
+/** A conversation is named after its issue. The tools read that name back, so the model cannot choose another issue. */
+export const conversationOf = (repository: string, issue: number) => `${repository.replace("/", ":")}:${issue}`;
+
+/** Other callers name their own conversations. */
+export const isFromGitHub = (_: Env, caller: Caller) => caller.owner === "webhook:github";
+
+export async function changeIssue(
+  { conversation, env, signal }: ToolContext,
+  method: string,
+  path: string,
+  body: object,
+) {
+  const [owner, repository, issue] = conversation.id.split(":");
+  const api = variable(env, "GITHUB_API_URL") ?? "https://api.github.com";
+  const response = await fetch(`${api}/repos/${owner}/${repository}/issues/${issue}${path}`, {
+    method,
+    headers: {
+      Accept: "application/vnd.github+json",
+      Authorization: `Bearer ${variable(env, "GITHUB_TOKEN")}`,
+      "Content-Type": "application/json",
+      "User-Agent": "toolround-triage",
+    },
+    body: JSON.stringify(body),
+    // A followed redirect would turn the change into a GET that succeeds.
+    redirect: "manual",
+    signal,
+  }).catch(() => undefined);
+  if (!response || response.status >= 500) throw new OutcomeUnknownError("GitHub gave no clear answer");
+  if (!response.ok) throw new Error(`GitHub answered ${response.status}: ${await response.text()}`);
+  return { done: true };
+}
