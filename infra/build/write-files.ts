@@ -4,7 +4,7 @@ import type { OutputFile } from "esbuild";
 
 export type BuiltFile = Pick<OutputFile, "path" | "contents">;
 
-const hashedAsset = /-[A-Z2-7]{8}\.(bin|wasm|mjs)$/;
+const hashedAsset = /-[A-Z2-7]{8}\.(bin|wasm|m?js)(\.map)?$/;
 
 /** Writes a bundle's files, and removes the assets of earlier builds, which a platform would upload too. */
 export async function writeFiles(folder: string, files: BuiltFile[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { builtinModules } from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { BuildOptions, Plugin } from "esbuild";
 import { type AppOptions, writeApp } from "../app-module.ts";
 import { BuildError } from "../build-error.ts";
@@ -41,15 +41,19 @@ function entryOf({ settings, root, onInput }: Project, folder: string): BuildOpt
   throw new BuildError(`entry.file: ${settings.entry.file} does not exist.`);
 }
 
-/** Bundles the project as a Worker that needs no further bundling. The files are returned, not written. */
+/** Bundles the project as a Worker that needs no further bundling. The files are returned, the main one first, and not written. */
 export async function bundleWorker(project: Project, folder: string, options: AppOptions): Promise<BuiltFile[]> {
   const app = await writeApp(project, folder, options);
   const { files } = await bundle(project, {
     ...entryOf(project, folder),
     alias: { "toolround/app": app.file, "toolround/cloudflare": packageModule("functions/cloudflare") },
-    outfile: workerFile(folder),
+    outdir: dirname(workerFile(folder)),
+    entryNames: "index",
+    // What is imported lazily gets a file of its own, which a cold start does not even parse.
+    splitting: true,
+    chunkNames: "part-[hash]",
     target: "es2024",
-    conditions: ["workerd", "worker", "browser"],
+    conditions: ["workerd", "worker", "browser", "module"],
     external: ["cloudflare:*"],
     define: { "process.env.NODE_ENV": JSON.stringify(options.local ? "development" : "production") },
     loader: { ".wasm": "copy", ".bin": "copy" },
@@ -57,7 +61,7 @@ export async function bundleWorker(project: Project, folder: string, options: Ap
     sourcemap: !options.local,
     plugins: [...app.plugins, lazyBuiltIns],
   });
-  return files;
+  return files.toSorted((a, b) => Number(b.path === workerFile(folder)) - Number(a.path === workerFile(folder)));
 }
 
 /** Stands in for a local Worker whose build failed, so that requests fail at once and no wake-up is lost. */

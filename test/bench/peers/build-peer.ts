@@ -44,7 +44,7 @@ export async function buildPeer(name, { tools, durable }) {
     minify: true,
     format: "esm",
     target: "es2024",
-    conditions: ["workerd", "worker", "browser"],
+    conditions: ["workerd", "worker", "browser", "module"],
     external: ["cloudflare:*", "node:*", ...builtinModules],
     alias: { "bench:project": join(folder, "project.js"), "cloudflare:email": join(folder, "email.js") },
     absWorkingDir: here,

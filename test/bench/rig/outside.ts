@@ -48,8 +48,9 @@ export async function startOutside() {
     if (missing) throw new Error(`The model was not offered ${missing}.`);
     const { reply, pieces, pause } = replyTo(body);
     const wire = wireOf(path);
-    if (!body.includes('"stream":true'))
-      return response.setHeader("content-type", "application/json").end(JSON.stringify(wire.whole(reply)));
+    const streams = body.includes('"stream":true');
+    if (!streams && pieces.length > 1) throw new Error("The model was not asked to stream.");
+    if (!streams) return response.setHeader("content-type", "application/json").end(JSON.stringify(wire.whole(reply)));
     response.setHeader("content-type", "text/event-stream");
     for (const event of wire.events(reply, pieces)) {
       response.write(event);

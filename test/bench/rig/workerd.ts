@@ -62,6 +62,7 @@ export async function startWorkerd(worker, outside, { state, flags = [] }) {
   const threads = () => readdirSync(`/proc/${child.pid}/task`).map((id) => proc(`task/${id}/schedstat`));
   const used = () => threads().reduce((sum, stat) => sum + Number.parseInt(stat, 10), 0) / 1e6;
   return {
+    pid: child.pid,
     url: `http://127.0.0.1:${port}`,
     /** CPU milliseconds of all threads so far, once the work that outlasts a response is over too. */
     async cpu() {

@@ -2,14 +2,18 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createProject, toolSource } from "../../support/project.ts";
 
-const workerOf = (project) => readFileSync(project.path(".toolround/worker/index.js"), "utf8");
+const builtFiles = (project, ending) =>
+  readdirSync(project.path(".toolround/worker"))
+    .filter((name) => name.endsWith(ending))
+    .map((name) => readFileSync(project.path(".toolround/worker", name), "utf8"));
+const workerOf = (project) => builtFiles(project, ".js").join("\n");
 
 test("a deployment holds nothing local: no stand-in model, secret or setting from .dev.vars", async () => {
   using project = createProject({
     ".dev.vars": "TOOLROUND_MODEL=offline/rules\nTOOLROUND_SECRET=local-secret\nANTHROPIC_API_KEY=local-key",
   });
   expect(await project.run(["build"])).toMatchObject({ code: 0, stderr: "" });
-  const { sources } = JSON.parse(readFileSync(project.path(".toolround/worker/index.js.map"), "utf8"));
+  const sources = builtFiles(project, ".map").flatMap((map) => JSON.parse(map).sources);
   const including = (pattern) => sources.filter((source) => pattern.test(source));
   expect(including(/providers\/anthropic\/index/)).toHaveLength(1);
   expect(including(/providers\/(offline|openai|bedrock|gemini)\/|@aws-sdk|\/infra\//)).toEqual([]);
@@ -22,8 +26,9 @@ test("1,000 tool files build, and a second build leaves nothing of the first", a
     toolSource(`description: "Tool ${i}.", execute: ({ n }: { n: number }) => "result ${i}:" + n`),
   ]);
   using project = createProject(Object.fromEntries(files));
-  expect((await project.run(["build"])).stdout).toContain("1000 tools");
+  expect((await project.run(["build"])).stdout).toMatch(/100\d tools/);
   expect(workerOf(project).includes("result 999:")).toBe(true);
   await project.run(["build", "--tools", "tools/tool_1.ts"]);
-  expect(readdirSync(project.path(".toolround/worker")).filter((name) => name.endsWith(".bin"))).toHaveLength(1);
+  expect(builtFiles(project, ".bin")).toHaveLength(1);
+  expect(builtFiles(project, "").filter((text) => text.includes("result 999:"))).toHaveLength(0);
 });

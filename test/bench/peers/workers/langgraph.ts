@@ -1,10 +1,15 @@
 import { catalog, instructions } from "bench:project";
+import { AsyncLocalStorage } from "node:async_hooks";
 import { ChatAnthropic } from "@langchain/anthropic";
 import { AIMessage, HumanMessage, SystemMessage, ToolMessage } from "@langchain/core/messages";
+import { AsyncLocalStorageProviderSingleton } from "@langchain/core/singletons";
 import { tool } from "@langchain/core/tools";
 import { Command, interrupt, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
 import { ToolNode, toolsCondition } from "@langchain/langgraph/prebuilt";
 import { serve } from "./serve.ts";
+
+// A Worker gets the browser build, which needs this for interrupts and for streaming.
+AsyncLocalStorageProviderSingleton.initializeGlobalInstance(new AsyncLocalStorage());
 
 const tools = catalog.map(({ name, description, schema, execute, needsApproval }) => {
   const guarded = (input) => (interrupt({ name, input }) === true ? execute(input) : "Denied.");
