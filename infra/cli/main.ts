@@ -2,14 +2,26 @@
 import { readFileSync } from "node:fs";
 import { enableCompileCache, findPackageJSON } from "node:module";
 import { own } from "../../shared/util/json.ts";
-import { suggest } from "../build/suggest.ts";
 import { type Command, parseArguments, tokenize, UsageError } from "./command.ts";
 import { commandHelp, generalHelp } from "./help.ts";
-import { projectFlags } from "./project-flags.ts";
+import { terminalFlags } from "./terminal/flags.ts";
+import { refuseMistyped } from "./terminal/mistyped.ts";
 import { printError } from "./terminal.ts";
 
-/** A command is chosen by the first word, or by a flag anywhere. */
-const commands: Record<string, { summary: string; load(): Promise<{ command: Command }> }> = {
+interface Entry {
+  summary: string;
+  load(): Promise<{ command: Command }>;
+}
+
+const prompt: Entry = {
+  summary: "Answer one prompt, with what is piped in",
+  load: () => import("./terminal/prompt.ts"),
+};
+
+/** A command is chosen by the first word, or by a flag anywhere. Any other words are a prompt. */
+const commands: Record<string, Entry> = {
+  "--chat": { summary: "Chat, and approve calls as they come", load: () => import("./terminal/chat.ts") },
+  init: { summary: "Start a project from a template", load: () => import("./init/index.ts") },
   dev: { summary: "Serve the app on this machine, and reload it when a file changes", load: () => import("./dev.ts") },
   build: { summary: "Bundle the app for deployment", load: () => import("./build.ts") },
   deploy: { summary: "Check secrets and config, then deploy to Cloudflare or AWS", load: () => import("./deploy.ts") },
@@ -18,27 +30,40 @@ const commands: Record<string, { summary: string; load(): Promise<{ command: Com
     load: () => import("./approvals.ts"),
   },
   match: { summary: "Show which tools the filter picks for a message, and why", load: () => import("./match.ts") },
+  mcp: { summary: "Refresh the pinned tools of MCP servers, and show what changed", load: () => import("./mcp.ts") },
   "--list-tools": { summary: "List the tools that the project loads", load: () => import("./list-tools.ts") },
 };
 
 async function main(args: string[]): Promise<number | undefined> {
-  const tokens = tokenize(args, projectFlags);
+  const tokens = tokenize(args, terminalFlags);
   const flags = tokens.filter((token) => token.kind === "option");
-  const word = tokens.find((token) => token.kind === "positional");
+  // After `--`, no word is a command.
+  const first = tokens.find((token) => token.kind !== "option");
+  const word = first?.kind === "positional" ? first : undefined;
   const wants = (...names: string[]) => flags.some((flag) => names.includes(flag.name));
-  const chosen = flags.find((flag) => flag.rawName in commands) ?? word;
-  const name = chosen?.kind === "option" ? chosen.rawName : (chosen?.value ?? args[0] ?? "");
-  const entry = own(commands, name);
+  const flag = flags.find(({ rawName }) => rawName in commands);
+  const entry = own(commands, flag?.rawName ?? word?.value ?? "");
+  const isOnly = (name: string) => args.length === 1 && args[0] === name;
 
-  if (wants("version")) return print(version());
+  if (wants("version") || isOnly("version")) return print(version());
   if (!entry) {
-    if (wants("help", "h") || name === "help" || args.length === 0) return print(generalHelp(commands));
-    throw new UsageError(`Unknown command "${name}". ${suggest(name, Object.keys(commands))}`);
+    if (wants("help", "h") || isOnly("help") || (args.length === 0 && process.stdin.isTTY))
+      return print(generalHelp({ '"PROMPT"': prompt, ...commands }));
+    if (args.length === 2 && args[0] === "help" && own(commands, args[1] ?? ""))
+      return main([...args.slice(1), "--help"]);
+    refuseMistyped(word?.value, flags, Object.keys(commands));
+    return run(prompt, args);
   }
-  const { command } = await entry.load();
-  if (wants("help", "h")) return print(commandHelp(entry.summary, command));
-  const rest = args.filter((_, i) => i !== chosen?.index);
-  return command.run(parseArguments(rest, command));
+  if (wants("help", "h")) return print(commandHelp(entry.summary, (await entry.load()).command));
+  return run(
+    entry,
+    args.filter((_, i) => i !== (flag ?? word)?.index),
+  );
+}
+
+async function run({ load }: Entry, args: string[]): Promise<number | undefined> {
+  const { command } = await load();
+  return command.run(parseArguments(args, command));
 }
 
 function print(text: string): number {

@@ -41,7 +41,7 @@ async function portServing(folder: string): Promise<number | undefined> {
   return pid && port && isAlive(pid) && !(await isFree(port)) ? port : undefined;
 }
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch {

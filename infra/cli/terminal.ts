@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { ToolroundError } from "../../shared/client/error.ts";
 import { Problem } from "../../shared/util/problem.ts";
 import { BuildError } from "../build/build-error.ts";
 import { UsageError } from "./command.ts";
@@ -12,9 +13,9 @@ export const warn = (text: string): void => console.error(`${label("yellow", "wa
 
 /** Prints a user's mistake as its message, and anything unforeseen with its stack. */
 export function printError(error: unknown): void {
-  const foreseen = error instanceof BuildError || error instanceof UsageError || error instanceof Problem;
+  const foreseen = [BuildError, UsageError, Problem, ToolroundError];
   // Node's errors about files name the path and the cause.
-  const isPlain = foreseen || (error instanceof Error && "syscall" in error);
+  const isPlain = error instanceof Error && ("syscall" in error || foreseen.some((kind) => error instanceof kind));
   console.error(label("red", "error:"), isPlain ? printable(error.message) : error);
 }
 

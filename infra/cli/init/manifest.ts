@@ -11,6 +11,12 @@ type Versions = Record<string, string | undefined>;
 /** Toolround's own. */
 const ownManifest = findPackageJSON(import.meta.url) ?? "";
 
+/** What was asked for when this copy was installed. A project and `npx` both keep that beside `node_modules`. */
+function installation(): { host: string; declared: Versions } {
+  const [host = "", below] = ownManifest.split(`${sep}node_modules${sep}`);
+  return { host, declared: below ? dependenciesIn(join(host, "package.json")) : {} };
+}
+
 /** The package.json of a new project. It asks for the versions that Toolround is tested with. */
 export function manifestFor(folder: string, name: string, packages: string[]) {
   const tested = dependenciesIn(ownManifest);
@@ -21,7 +27,12 @@ export function manifestFor(folder: string, name: string, packages: string[]) {
     type: "module",
     scripts: { start: "toolround dev", deploy: "toolround deploy", typecheck: "tsc" },
     dependencies: { ...versions(...packages), toolround: toolroundSource(folder), ...versions("zod") },
-    devDependencies: versions("@types/node", "typescript", "wrangler"),
+    devDependencies: {
+      ...versions("@types/node"),
+      // Whoever installed a Node beside Toolround has none that is new enough otherwise.
+      node: installation().declared.node,
+      ...versions("typescript", "wrangler"),
+    },
   };
 }
 
@@ -32,13 +43,12 @@ export function installCommand(folder: string, { dependencies }: { dependencies:
   return ["npm", "install", ...missing.map(([name, source]) => `${name}@${source}`)];
 }
 
-/**
- * The range, URL or file that this copy was installed from, which a project and `npx` both keep in the package.json beside
- * `node_modules`. A checkout or a global install has none, and is linked to.
- */
+/** The range, URL or file that this copy came from. A checkout or a global install records none, and is linked to. */
 function toolroundSource(folder: string): string {
-  const [host = "", below] = ownManifest.split(`${sep}node_modules${sep}`);
-  const declared = below && dependenciesIn(join(host, "package.json")).toolround;
+  const {
+    host,
+    declared: { toolround: declared },
+  } = installation();
   if (declared && !/^(file:|\.|\/|~\/)/.test(declared)) return declared;
   const path = declared ? resolvePath(host, declared.replace(/^file:/, "")) : dirname(ownManifest);
   return `file:${(isInside(folder, path) ? relative(folder, path) : path).replaceAll(sep, "/")}`;

@@ -15,7 +15,8 @@ afterAll(project.remove);
 async function listed(args, options?) {
   const { stdout, stderr, code } = await project.run(["--list-tools", "--json", ...args], options);
   expect(code, stderr).toBe(0);
-  return JSON.parse(stdout);
+  // Every project has the crew tools.
+  return JSON.parse(stdout).filter(({ source }) => source !== "crew");
 }
 const names = async (args, options?) => (await listed(args, options)).map(({ name }) => name);
 
@@ -88,7 +89,8 @@ Get the [2Jweather.
 });
 
 test.each([
-  [["--help"], 0, /Commands:\n {2}dev /],
+  [["--help"], 0, /Commands:\n {2}"PROMPT" .*\n {2}dev .*--url URL/s],
+  [["help", "init"], 0, /--template NAME/],
   [["dev", "-h"], 0, /--port N/],
   [["--version"], 0, new RegExp(`^${JSON.parse(readFileSync(`${checkout}/package.json`, "utf8")).version}\n$`)],
   [["--list-tools", "--jsno"], 2, /Unknown flag --jsno. Did you mean "--json"\?/],
