@@ -1,7 +1,1 @@
-import { type IndexedTool, writeIndex } from "../../shared/selection/write-index.ts";
-import { readThesaurus } from "./thesaurus.ts";
-
-/** The filter's index of the tools, which come in the order of `App.tools`. */
-export async function buildIndex(tools: readonly IndexedTool[]): Promise<Uint8Array> {
-  return writeIndex(tools, readThesaurus());
-}
+export { writeIndex as buildIndex } from "../../shared/selection/write-index.ts";

@@ -1,15 +1,6 @@
 import { encodeIndex, keys, type Postings } from "./index-format.ts";
+import { readThesaurus } from "./thesaurus/index.ts";
 import { type IndexedTool, type ToolTerms, termsOfTool } from "./tool-terms.ts";
-
-export type { IndexedTool };
-
-/** Terms that mean much the same to someone looking for a tool. */
-export interface Topic {
-  /** A tool that has one of these is about the topic. */
-  heads: string[];
-  /** How strongly each term of a message suggests the topic, from 0 to 1. */
-  cues: Map<string, number>;
-}
 
 /** BM25's constants, and how much more than in BM25 a rare term counts. */
 const saturation = 1.1;
@@ -22,8 +13,9 @@ const closeFamilySize = 8;
 const verbFirst =
   /^\^(?:add|cancel|check|create|delete|edit|fetch|find|get|list|lookup|query|read|remove|run|search|send|set|update|write)$/;
 
-/** Indexes the tools by their own words, and by the topics that those belong to. */
-export function writeIndex(tools: readonly IndexedTool[], topics: readonly Topic[] = []): Uint8Array {
+/** Indexes the tools, in the order of `App.tools`, by their words and topics. For builds and tests: no Worker holds it. */
+export function writeIndex(tools: readonly IndexedTool[]): Uint8Array {
+  const topics = readThesaurus();
   const documents = tools.map(termsOfTool);
   const postings: Postings = new Map();
   const post = (key: string, id: number, amount: number) => {

@@ -1,4 +1,3 @@
-import { buildIndex } from "../../../infra/search-index/build-index.ts";
 import { listedCatalog } from "../../../infra/search-index/listed-catalog.ts";
 import { chooseOffer } from "../../../shared/selection/offer.ts";
 import { createTestApp } from "../../../shared/testing/index.ts";
@@ -48,7 +47,6 @@ async function play(name, api, tools, turns, settings) {
   ];
   const app = createTestApp({
     tools: Object.fromEntries(tools.map(runnable)),
-    buildIndex,
     providers: { [name]: provider },
     fitSchema: { [name]: fitSchema },
     env: standIn.env,
