@@ -1,9 +1,14 @@
 import { attachment, defineTool, parameter } from "toolround";
-import { createFolder, list, move, remove, replace, textOf, write } from "./lib/disk-actions.ts";
+import { create, createFolder, list, move, overwrite, remove, replace, textOf } from "./lib/disk-actions.ts";
+import { alone } from "./lib/disk-lock.ts";
 import { cleanPath, diskOf, readAttached, readStored } from "./lib/files.ts";
 import { needed } from "./lib/needed.ts";
 
 const harmless = ["list", "read", "write", "create_folder"];
+
+// Without `overwrite`, the bucket itself refuses a write to a path that is taken.
+const destroys = (args: { action: string; overwrite?: boolean }) =>
+  !harmless.includes(args.action) || (args.action === "write" && args.overwrite === true);
 
 export default defineTool({
   description: "List, read, write, edit, move, rename and delete the user's stored files and folders.",
@@ -22,8 +27,7 @@ export default defineTool({
   },
   available: (env) => env.DISK ?? env.TOOLROUND_BUCKET,
   needs: "the DISK binding (R2) or TOOLROUND_BUCKET (S3)",
-  // Without `overwrite`, the bucket itself refuses a write to a path that is taken.
-  approval: { when: ({ action, overwrite }) => !harmless.includes(action) || overwrite === true },
+  approval: { when: destroys },
   async execute(args, context) {
     const disk = diskOf(context);
     if (args.action === "list") return list(disk, cleanPath(args.path ?? ""), args.cursor);
@@ -39,14 +43,14 @@ export default defineTool({
         const bytes = args.attachment
           ? (await readAttached(context, args.attachment)).bytes
           : new TextEncoder().encode(needed(args, "text"));
-        return write(disk, path, bytes, args.overwrite);
+        return args.overwrite ? alone(context, (disk) => overwrite(disk, path, bytes)) : create(disk, path, bytes);
       }
       case "replace":
-        return replace(disk, path, needed(args, "old_text"), needed(args, "text"));
+        return alone(context, (disk) => replace(disk, path, needed(args, "old_text"), needed(args, "text")));
       case "move":
-        return move(disk, path, named(needed(args, "destination")));
+        return alone(context, (disk) => move(disk, path, named(needed(args, "destination"))));
       case "delete":
-        return remove(disk, path);
+        return alone(context, (disk) => remove(disk, path));
       case "create_folder":
         return createFolder(disk, path);
     }

@@ -1,5 +1,5 @@
-import { defineTool } from "toolround";
-import { onWorkers, setting } from "./lib/platform.ts";
+import { defineTool, variable } from "toolround";
+import { onWorkers } from "./lib/platform.ts";
 
 export default defineTool({
   description:
@@ -13,11 +13,11 @@ export default defineTool({
 
     const [os, { statfs }] = await Promise.all([import("node:os"), import("node:fs/promises")]);
     const { bsize, blocks, bavail } = await statfs(os.tmpdir());
-    const lambdaMegabytes = Number(setting(env, "AWS_LAMBDA_FUNCTION_MEMORY_SIZE"));
+    const lambdaMegabytes = Number(variable(env, "AWS_LAMBDA_FUNCTION_MEMORY_SIZE"));
     return {
       runtime: `Node.js ${process.versions.node}`,
       platform,
-      region: platform === "aws" ? setting(env, "AWS_REGION") : undefined,
+      region: platform === "aws" ? variable(env, "AWS_REGION") : undefined,
       os: { name: os.type(), release: os.release() },
       cpu: { architecture: os.arch(), cores: os.availableParallelism(), model: os.cpus()[0]?.model },
       memory: { totalBytes: lambdaMegabytes * 2 ** 20 || os.totalmem(), processBytes: process.memoryUsage.rss() },

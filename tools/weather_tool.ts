@@ -1,6 +1,5 @@
-import { defineTool, parameter, type ToolContext } from "toolround";
+import { defineTool, parameter, type ToolContext, variable } from "toolround";
 import { getJson } from "./lib/get-json.ts";
-import { setting } from "./lib/platform.ts";
 import { conditionOf } from "./lib/weather-codes.ts";
 
 const CURRENT = ["temperature_2m", "apparent_temperature", "relative_humidity_2m", "precipitation", "wind_speed_10m"];
@@ -78,8 +77,8 @@ export default defineTool({
 
 /** A paid key has hosts of its own. */
 function ask<Body>(host: string, path: string, query: object, { env, signal }: ToolContext) {
-  const apikey = setting(env, "OPEN_METEO_API_KEY");
-  const origin = setting(env, "OPEN_METEO_URL") ?? `https://${apikey ? "customer-" : ""}${host}.open-meteo.com`;
+  const apikey = variable(env, "OPEN_METEO_API_KEY");
+  const origin = variable(env, "OPEN_METEO_URL") ?? `https://${apikey ? "customer-" : ""}${host}.open-meteo.com`;
   return getJson<Body>(new URL(`/v1/${path}`, origin).href, { ...query, apikey }, { signal });
 }
 

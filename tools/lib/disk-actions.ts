@@ -4,8 +4,6 @@ import { type Disk, readStored } from "./files.ts";
 
 const MAX_FILES_AT_ONCE = 1000;
 
-const taken = (path: string) => new Error(`"${path}" exists already. Choose another path, or write with overwrite.`);
-
 export async function list(disk: Disk, folder: string, cursor?: string) {
   const page = await disk.list({ prefix: folder && `${folder}/`, cursor, limit: 200 });
   if (folder && !cursor && !page.cursor && page.items.length === 0) throw new Error(`There is no folder "${folder}".`);
@@ -26,9 +24,13 @@ export function textOf(bytes: Uint8Array): string | undefined {
   }
 }
 
-export async function write(disk: Disk, path: string, bytes: Uint8Array, overwrite = false) {
-  if (overwrite) await disk.put(path, bytes);
-  else if (!(await disk.create(path, bytes))) throw taken(path);
+export async function create(disk: Disk, path: string, bytes: Uint8Array) {
+  if (await disk.create(path, bytes)) return { written: path, size: bytes.length };
+  throw new Error(`"${path}" exists already. Choose another path, or write with overwrite.`);
+}
+
+export async function overwrite(disk: Disk, path: string, bytes: Uint8Array) {
+  await disk.put(path, bytes);
   return { written: path, size: bytes.length };
 }
 
@@ -44,7 +46,7 @@ export async function replace(disk: Disk, path: string, oldText: string, newText
   const pieces = text.split(oldText);
   if (pieces.length !== 2)
     throw new Error(`old_text must occur once in "${path}", but occurs ${pieces.length - 1} times.`);
-  return write(disk, path, new TextEncoder().encode(pieces.join(newText)), true);
+  return overwrite(disk, path, new TextEncoder().encode(pieces.join(newText)));
 }
 
 /** Copies every file before it deletes any, so a failure loses nothing. */
@@ -53,7 +55,7 @@ export async function move(disk: Disk, path: string, destination: string) {
   const keys = await keysAt(disk, path);
   if ((await find(disk, destination)).length > 0)
     throw new Error(`"${destination}" exists already. Give the whole new path.`);
-  for (const key of keys) await write(disk, destination + key.slice(path.length), await readStored(disk, key));
+  for (const key of keys) await create(disk, destination + key.slice(path.length), await readStored(disk, key));
   for (const key of keys) await disk.delete(key);
   return { moved: keys.length, to: destination };
 }

@@ -1,6 +1,5 @@
-import type { Env } from "toolround";
+import { type Env, variable } from "toolround";
 import { getJson } from "./get-json.ts";
-import { setting } from "./platform.ts";
 
 const TYPE_NUMBERS = { A: 1, NS: 2, CNAME: 5, PTR: 12, MX: 15, TXT: 16, AAAA: 28 };
 const NO_ERROR = 0;
@@ -15,7 +14,7 @@ interface Reply {
 
 /** Asks a resolver that speaks DNS over HTTPS in JSON, as Cloudflare's and Google's do. */
 export async function lookUp(name: string, type: RecordType, { env, signal }: { env: Env; signal: AbortSignal }) {
-  const resolver = setting(env, "DNS_OVER_HTTPS_URL") ?? "https://cloudflare-dns.com/dns-query";
+  const resolver = variable(env, "DNS_OVER_HTTPS_URL") ?? "https://cloudflare-dns.com/dns-query";
   const { Status, Answer = [] } = await getJson<Reply>(
     resolver,
     { name, type },

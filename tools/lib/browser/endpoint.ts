@@ -1,5 +1,4 @@
-import type { Env } from "toolround";
-import { setting } from "../platform.ts";
+import { type Env, variable } from "toolround";
 
 /** The longest that Cloudflare keeps an idle browser. */
 const KEEP_ALIVE = 600_000;
@@ -10,7 +9,7 @@ interface Binding {
 }
 
 export const requirement = {
-  available: (env: Env) => setting(env, "BROWSER_CDP_URL") ?? typeof env.BROWSER === "object",
+  available: (env: Env) => variable(env, "BROWSER_CDP_URL") ?? typeof env.BROWSER === "object",
   needs: "the BROWSER binding, or BROWSER_CDP_URL",
 };
 
@@ -20,7 +19,7 @@ export async function connect(
   signal: AbortSignal,
   browserId?: string,
 ): Promise<{ socket: WebSocket; browserId?: string }> {
-  const address = setting(env, "BROWSER_CDP_URL");
+  const address = variable(env, "BROWSER_CDP_URL");
   if (address) return { socket: await dial(address, signal) };
 
   const binding = env.BROWSER as Binding;
