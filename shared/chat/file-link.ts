@@ -1,3 +1,4 @@
+import { linkBase } from "../approval/link.ts";
 import { type ConversationKey, keyFromText, keyToText } from "../runtime/identity.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { fromBase64, toBase64, toHex, toText } from "../util/bytes.ts";
@@ -15,10 +16,10 @@ async function tokenFor({ env }: Runtime, key: ConversationKey, lastDay: number)
 
 const today = ({ clock }: Runtime): number => Math.floor(clock.now() / day);
 
-/** The addresses last until the end of tomorrow. Without `publicUrl` they are paths alone. */
+/** The addresses last until the end of tomorrow. */
 export async function fileUrls(runtime: Runtime, key: ConversationKey): Promise<FileUrl> {
   const token = await tokenFor(runtime, key, today(runtime) + 1);
-  const base = runtime.settings.publicUrl?.replace(/\/+$/, "") ?? "";
+  const base = linkBase(runtime.settings);
   return ({ id }) => `${base}/files/${token}/${id}`;
 }
 

@@ -22,7 +22,10 @@ test("the document is valid OpenAPI, and needs no credentials", async () => {
 test("it has every route and no other, and says which need credentials", async () => {
   const api = createApi();
   const operations = operationsOf(await api.json("/openapi.json"));
-  const routes = api.http.routes.filter(({ method }) => method !== "ALL");
+  // Middleware takes `next`. A route that takes every method is described by its POST.
+  const routes = api.http.routes
+    .filter(({ method, handler }) => method !== "ALL" || handler.length < 2)
+    .map(({ method, path }) => ({ path, method: method === "ALL" ? "POST" : method }));
   expect(new Set(operations.map(({ method, path }) => `${method} ${path}`))).toEqual(
     new Set(routes.map(({ method, path }) => `${method} ${path.replace(/:(\w+)(\{.*?\})?/g, "{$1}")}`)),
   );
@@ -100,6 +103,8 @@ test("real responses fit it, with no field left out", async () => {
   for (const { id: _, ...event } of await allEventsOf(await request(`${c}/events?until=settled`, 200)))
     expectFit({ $ref: "#/components/schemas/Event" }, event);
   await request("/v1/calls/none/outcome", 404, { json: { happened: true } });
+  await request("/console", 404);
+  await request("/mcp", 404, { json: {} });
   await request("/v1/chat/c/stream", 204);
   const chat = await request("/v1/chat/c", 200);
   await request(chat.messages[1].parts.find(({ type }) => type === "file").url, 200);
