@@ -1,6 +1,6 @@
 import type { UiMessage } from "../chat/protocol.ts";
 import { subscribe } from "./events.ts";
-import { type ApiRequest, segment, type Transport } from "./transport.ts";
+import { type ApiRequest, headerText, segment, type Transport } from "./transport.ts";
 import type { Abortable, Accepted, ConversationEvent, ConversationView, OutgoingMessage } from "./types.ts";
 
 /** Seconds for one request to wait, which is less than gateways allow. */
@@ -117,7 +117,12 @@ export class ConversationClient {
     const outgoing: OutgoingMessage = typeof message === "string" ? { text: message } : message;
     const { files = [], idempotencyKey = randomKey(), ...fields } = outgoing;
     const body = files.length > 0 ? toForm(fields, files) : fields;
-    return this.#request("/messages", { method: "POST", headers: { "Idempotency-Key": idempotencyKey }, body, signal });
+    return this.#request("/messages", {
+      method: "POST",
+      headers: { "Idempotency-Key": headerText("idempotencyKey", idempotencyKey) },
+      body,
+      signal,
+    });
   }
 }
 

@@ -72,7 +72,7 @@ export class Transport {
     const headers = new Headers({ ...this.#options.headers, ...request.headers });
     if (token) headers.set("Authorization", `Bearer ${typeof token === "string" ? token : await token()}`);
     // A missing user must not turn a user's request into the operator's, so the server is left to refuse it.
-    if ("user" in this.#options) headers.set("Toolround-User", user ?? "");
+    if ("user" in this.#options) headers.set("Toolround-User", headerText("user", String(user ?? "")));
     const isJson = body && !(body instanceof FormData);
     if (isJson) headers.set("Content-Type", "application/json");
     const search = new URLSearchParams();
@@ -95,6 +95,13 @@ function sleep(milliseconds: number, signal: AbortSignal | undefined): Promise<v
       else resolve();
     }
   });
+}
+
+/** `Headers` would trim spaces, which could make two ids one, and cannot carry most letters. */
+export function headerText(name: string, value: string): string {
+  if (/^[ -~]*$/.test(value) && value === value.trim()) return value;
+  const detail = `\`${name}\` must be printable ASCII, with no space at either end. Use encodeURIComponent on it.`;
+  throw new ToolroundError({ code: "invalid_request", detail });
 }
 
 /** One segment of a path. A URL would resolve `.` and `..`, and an empty one would name another route. */

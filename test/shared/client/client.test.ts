@@ -139,6 +139,10 @@ test("a user who is missing does not become the operator", async () => {
   await expect(setUp([], { user: undefined }).client.conversations()).rejects.toMatchObject({ status: 400 });
 });
 
+test.each(["李", "ann "])("the user %j, whom a header cannot carry, is refused by name", async (user) => {
+  await expect(setUp([], { user }).client.conversations()).rejects.toThrow("`user` must be printable ASCII");
+});
+
 test.each(["", "..", "a/../b", "a?owner=x"])("the id %j names no other route", async (id) => {
   await expect(setUp([]).client.conversation(id).get()).rejects.toMatchObject({ code: "invalid_id" });
 });
