@@ -26,7 +26,7 @@ export function Catalogue() {
           <input
             type="search"
             aria-label="Search tools"
-            placeholder="Search names and descriptions"
+            placeholder="Search"
             onInput={(event) => setQuery(event.currentTarget.value)}
           />
           <AgentPicker agent={agent} onPick={setAgent} />

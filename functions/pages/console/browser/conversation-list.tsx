@@ -52,7 +52,6 @@ export function ConversationList({ revision, open, onChoose }: Props) {
             onClick={onChoose}
           >
             <bdi class="title">{title || id}</bdi>
-            {status !== "idle" && <Pill {...statuses[status]} />}
             <small>
               {owner !== "operator" && (
                 <>
@@ -61,6 +60,7 @@ export function ConversationList({ revision, open, onChoose }: Props) {
               )}
               <Time at={updatedAt} />
             </small>
+            {status !== "idle" && <Pill {...statuses[status]} />}
           </a>
         ))}
         {pages && byLink.size === 0 && !more && <p class="hint">None yet.</p>}

@@ -22,7 +22,9 @@ export function Shell({ client, agents, onSignOut }: Omit<Session, "changed"> & 
   const waiting = inbox.pages?.reduce((sum, page) => sum + page.items.length + page.unknownCalls.length, 0) ?? 0;
   const badge = waiting > 0 && `${waiting}${inbox.more ? "+" : ""}`;
 
-  useEffect(() => void (document.title = badge ? `(${badge}) Toolround` : "Toolround"), [badge]);
+  useEffect(() => {
+    document.title = badge ? `(${badge}) Toolround` : "Toolround";
+  }, [badge]);
   // The keyboard goes on from the new page, and not from the list of conversations.
   useEffect(() => {
     if (!main.current?.contains(document.activeElement)) main.current?.focus();

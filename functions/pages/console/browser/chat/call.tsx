@@ -10,13 +10,15 @@ import type { CallStep } from "./transcript.ts";
 const outcomes = {
   refused: { tone: "plain", label: "Not run" },
   denied: { tone: "bad", label: "Denied" },
+  interrupted: { tone: "plain", label: "Interrupted" },
   unknown: { tone: "warn", label: "Outcome unknown" },
 } as const;
 
-function stateOf({ result, approvals, isStarted }: CallStep): Parameters<typeof Pill>[0] {
+function stateOf({ result, approvals, isRelayed, isStarted }: CallStep): Parameters<typeof Pill>[0] {
   if (result?.outcome) return outcomes[result.outcome];
   if (result) return result.isError ? { tone: "bad", label: "Failed" } : { tone: "good", label: "Done" };
   if (approvals.values().some(({ status }) => status === "pending")) return { tone: "warn", label: "Waiting" };
+  if (isRelayed) return { tone: "plain", label: "A crewmate's call" };
   return isStarted ? { tone: "busy", label: "Running" } : { tone: "plain", label: "Not started" };
 }
 

@@ -13,28 +13,9 @@ interface Props {
 
 export const ChatHeader = ({ id, view, status, onDelete }: Props) => (
   <div class="chat-header">
-    <div>
-      <h1 class="title">
-        <bdi>{view?.title || id}</bdi>
-      </h1>
-      <p class="about">
-        {view && [view.owner, id, `${view.agent} agent`, describeUsage(view.usage)].map((fact) => <bdi>{fact}</bdi>)}
-      </p>
-      {view?.crew && (
-        <p class="chips">
-          Crew
-          {view.crew.map(({ name, model, skills, conversation }) => (
-            <a
-              key={name}
-              href={linkTo({ owner: view.owner, id: conversation })}
-              title={[model ?? [], ...skills].flat().join(", ")}
-            >
-              {name}
-            </a>
-          ))}
-        </p>
-      )}
-    </div>
+    <h1 class="title">
+      <bdi>{view?.title || id}</bdi>
+    </h1>
     <span role="status">{status && <Pill {...statuses[status]} />}</span>
     {onDelete && (
       <button
@@ -46,6 +27,23 @@ export const ChatHeader = ({ id, view, status, onDelete }: Props) => (
       >
         <Icon name="trash" />
       </button>
+    )}
+    <p class="about">
+      {view && [view.owner, id, `${view.agent} agent`, describeUsage(view.usage)].map((fact) => <bdi>{fact}</bdi>)}
+    </p>
+    {view?.crew && (
+      <p class="chips">
+        Crew
+        {view.crew.map(({ name, model, skills, conversation }) => (
+          <a
+            key={name}
+            href={linkTo({ owner: view.owner, id: conversation })}
+            title={[model ?? [], ...skills].flat().join(", ")}
+          >
+            {name}
+          </a>
+        ))}
+      </p>
     )}
   </div>
 );

@@ -2,7 +2,7 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { ConversationSummary } from "../../../../../shared/client/index.ts";
 import { isCrewmateId } from "../../../../../shared/crew/member.ts";
 import type { ConversationKey } from "../../../../../shared/runtime/identity.ts";
-import { UnknownCard } from "../inbox/unknown-card.tsx";
+import { UnknownForm } from "../inbox/unknown-form.tsx";
 import { Alert, More, Notice } from "../parts/basics.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { useAction } from "../parts/use-action.ts";
@@ -70,7 +70,9 @@ export function Chat({ owner, id, onView }: ConversationKey & { onView(view?: Co
                 ),
             )}
             {view?.unknownCalls.map((call) => (
-              <UnknownCard key={call.id} call={call} />
+              <div key={call.id} class="card">
+                <UnknownForm call={call} />
+              </div>
             ))}
             {view?.failedCallbacks?.map(({ status, error }) => (
               <Notice

@@ -8,6 +8,8 @@ export interface CallStep {
   kind: "call";
   tool: string;
   arguments: JsonObject;
+  /** Made in a crewmate's conversation, where its result goes too. */
+  isRelayed?: boolean;
   isStarted?: boolean;
   progress?: Json;
   approvals: Map<string, ApprovalView>;
@@ -62,7 +64,10 @@ export class Transcript {
       case "approval":
       case "decision": {
         const { approval } = event;
-        this.#call(approval.callId, approval.tool, approval.arguments).approvals.set(approval.id, approval);
+        const isKnown = this.#calls.has(approval.callId);
+        const call = this.#call(approval.callId, approval.tool, approval.arguments);
+        call.isRelayed ||= !isKnown;
+        call.approvals.set(approval.id, approval);
         break;
       }
       case "warning":

@@ -31,7 +31,7 @@ export function useConversation(conversation: ConversationClient) {
     const stop = new AbortController();
     const { signal } = stop;
     let { status } = connection;
-    let [frame, isStale, isReading] = [0, false, false];
+    let [isDrawDue, isStale, isReading] = [false, false, false];
     let timer: ReturnType<typeof setTimeout> | undefined;
 
     function fail(error: unknown) {
@@ -51,7 +51,7 @@ export function useConversation(conversation: ConversationClient) {
     }
 
     function draw() {
-      frame = 0;
+      isDrawDue = false;
       if (signal.aborted) return;
       setConnection({ status });
       if (!isReading) readView().catch(fail);
@@ -63,7 +63,9 @@ export function useConversation(conversation: ConversationClient) {
         transcript.apply(event);
         if (event.type === "status") status = event.status;
         isStale ||= !["text", "reasoning", "progress"].includes(event.type);
-        if (status) frame ||= requestAnimationFrame(draw);
+        if (!status || isDrawDue) continue;
+        isDrawDue = true;
+        requestAnimationFrame(draw);
       }
     }
 

@@ -12,13 +12,7 @@ import { DecisionRecord } from "./decision-record.tsx";
 import { FieldRow } from "./field-row.tsx";
 
 /** A request for permission or an answer: its form while it is pending, and its record after. */
-export function ApprovalCard({
-  approval,
-  onDecided,
-}: {
-  approval: ApprovalView;
-  onDecided?(view: ApprovalView): void;
-}) {
+export function ApprovalCard({ approval }: { approval: ApprovalView }) {
   const { client, changed } = useSession();
   const [closed, setClosed] = useState<{ view: ApprovalView; isTooLate: boolean }>();
   const card = useRef<HTMLDivElement>(null);
@@ -32,7 +26,6 @@ export function ApprovalCard({
       },
     );
     setClosed(outcome);
-    onDecided?.(outcome.view);
     changed();
     // The button that had the focus is gone.
     card.current?.focus({ preventScroll: true });

@@ -1,12 +1,14 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
+import { nestsDeeperThan } from "../../../../../shared/util/json.ts";
 import { Link } from "./basics.tsx";
 
 // Tokens become elements and never HTML, so whatever has no case here stays text.
 
-/** Some texts take the lexer time that grows with the square of their length. */
-const longestMarkdown = 20_000;
+const longestMarkdown = 50_000;
+const mostCells = 50_000;
+const deepest = 100;
 
 export function Markdown({ text }: { text: string }) {
   return useMemo(
@@ -20,9 +22,21 @@ export function Markdown({ text }: { text: string }) {
 }
 
 function parse(text: string): ComponentChildren {
-  const isDeep = /^[ \t>*+\-\d.)]{100}/m.test(text.replace(/^[-\d.]+$/gm, ""));
-  if (text.length > longestMarkdown || isDeep) return <p class="verbatim">{text}</p>;
-  return show(Lexer.lex(text, { gfm: true, breaks: true }));
+  const tokens = lex(text);
+  return tokens && !nestsDeeperThan(tokens, deepest) ? show(tokens) : <p class="verbatim">{text}</p>;
+}
+
+/** Gives nothing for a text that would stall the page or overflow the stack. */
+function lex(text: string): Token[] | undefined {
+  if (text.length > longestMarkdown) return undefined;
+  // Each short row of a table is filled up to the widest.
+  const lines = text.split("\n");
+  if (lines.some((line) => line.split("|").length * lines.length > mostCells)) return undefined;
+  try {
+    return Lexer.lex(text, { gfm: true, breaks: true });
+  } catch {
+    return undefined;
+  }
 }
 
 const show = (tokens: Token[]): ComponentChildren => (tokens as MarkedToken[]).map(showToken);

@@ -1,6 +1,8 @@
 export const chatStyles = `
-.chat-header { display: flex; align-items: center; gap: .5rem; min-height: 4rem; padding: .5rem .875rem .5rem 1.25rem; border-bottom: 1px solid var(--line); flex: none; }
-.chat-header > div { flex: 1; min-width: 0; }
+.chat-header { display: grid; flex: none; grid-template-columns: minmax(0, 1fr) auto auto; align-items: center; gap: 0 .375rem; padding: .375rem .875rem .625rem 1.25rem; border-bottom: 1px solid var(--line); }
+.chat-header > p { grid-column: 1 / -1; font-size: .75rem; }
+.chat-header .about { min-height: 1lh; margin-top: -.25rem; }
+.chat-header > span { display: flex; align-items: center; min-height: 2.25rem; }
 .chat-header h1 { font-size: 1rem; line-height: 1.5; letter-spacing: -.01em; }
 
 /* A reversed column keeps to its end as it grows, until the reader scrolls away. */
@@ -51,7 +53,7 @@ export const chatStyles = `
 .dock { padding-bottom: 1rem; }
 .composer { display: flex; flex-wrap: wrap; align-items: center; gap: .375rem; padding: .5rem; border: 1px solid var(--edge); border-radius: 1.125rem; box-shadow: 0 12px 28px -20px #15192266; }
 * + .composer { margin-top: .625rem; }
-.composer:has(textarea:focus) { border-color: var(--accent); box-shadow: 0 0 0 1px var(--accent); }
+.composer:has(textarea:focus) { border-color: var(--accent); box-shadow: 0 0 0 3px color-mix(in srgb, var(--accent) 16%, transparent); }
 .composer textarea { min-height: 2.25rem; max-height: 30dvh; padding: .375rem .5rem; border: 0; outline: 0; resize: none; field-sizing: content; }
 .composer select { min-height: 2.25rem; padding-block: 0; border-color: var(--line); font-size: .8125rem; }
 .chosen { display: flex; flex: 1; flex-wrap: wrap; gap: .375rem; }

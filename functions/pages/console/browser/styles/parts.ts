@@ -7,7 +7,7 @@ h1 { font-size: 1.625rem; line-height: 1.2; letter-spacing: -.02em; }
 a { color: var(--accent); }
 code { font-size: .875em; }
 pre { padding: .75rem 1rem; border: 1px solid var(--line); border-radius: .75rem; background: var(--well); font: .8125rem/1.55 var(--mono); white-space: pre-wrap; }
-fieldset { padding: 0; border: 0; }
+fieldset { min-width: 0; padding: 0; border: 0; }
 ::placeholder { color: var(--soft); }
 [tabindex="-1"] { outline: 0; }
 .lead { font-size: 1rem; }
@@ -16,8 +16,9 @@ fieldset { padding: 0; border: 0; }
 .title bdi { white-space: nowrap; }
 .column { width: 100%; max-width: 50rem; margin-inline: auto; padding-inline: 1.25rem; }
 .card { margin-top: 1.25rem; padding: 1.25rem; border: 1px solid var(--line); border-radius: 1rem; background: var(--card); box-shadow: 0 1px 2px #0000000a, 0 12px 28px -20px #1519224d; }
-.card-header { display: flex; flex-wrap: wrap; justify-content: space-between; align-items: baseline; gap: 0 1rem; margin-bottom: .375rem; font-size: .8125rem; }
+.card-header { display: flex; align-items: center; gap: .625rem; margin-bottom: .375rem; font-size: .8125rem; }
 .card-header h2 { font-size: 1.25rem; }
+.card-header a { flex: none; margin-left: auto; }
 .about { display: flex; flex-wrap: wrap; color: var(--soft); font-size: .8125rem; }
 .about > :not(:last-child)::after { content: "·"; margin-inline: .5em; }
 
@@ -50,6 +51,7 @@ summary::before { content: ""; position: absolute; top: var(--top, .45rem); left
 .content > *, .choice > * + :not(.about), .approval > .rows { margin-top: .625rem; }
 
 .decide { display: flex; flex-wrap: wrap; gap: .625rem; padding-top: .25rem; }
+:disabled .decide { visibility: hidden; }
 .decide > input { flex: 3 14rem; min-height: 2.5rem; }
 .decide > .actions { flex: 1 14rem; gap: .625rem; margin: 0; }
 .decide button { padding: .4375rem 1rem; white-space: nowrap; overflow-wrap: normal; }

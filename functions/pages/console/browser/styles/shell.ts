@@ -9,7 +9,7 @@ export const shellStyles = `
 .top, nav { border-right: 1px solid var(--line); background: var(--page); }
 .top { grid-area: top; display: flex; justify-content: space-between; padding: 1.125rem 1.375rem .875rem; }
 .top button.button { display: none; }
-.shell > main { grid-area: main; display: flex; flex-direction: column; min-height: 0; }
+.shell > main { grid-area: main; display: flex; flex-direction: column; min-height: 0; overflow: hidden; }
 nav { grid-area: nav; display: flex; flex-direction: column; gap: .125rem; min-height: 0; padding: 0 .75rem .5rem; }
 nav a { display: flex; align-items: center; gap: .625rem; padding: .4375rem .625rem; border-radius: .625rem; color: inherit; font-size: .875rem; text-decoration: none; outline-offset: -2px !important; }
 nav > a { font-weight: 500; }
@@ -23,7 +23,9 @@ nav > .button { align-self: start; font-size: .8125rem; }
 .conversations input { min-height: 2rem; padding: .25rem .625rem; border-color: var(--line); font-size: .8125rem; }
 .list { overflow-y: auto; scrollbar-width: thin; }
 .list a { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 0; }
-.list small { grid-column: 1 / -1; font-size: .75rem; }
+.list .title { grid-column: 1 / -1; }
+.list small { overflow: hidden; font-size: .75rem; line-height: 1.3125rem; text-overflow: ellipsis; }
+.list small, .list bdi { white-space: nowrap; }
 
 .page { overflow-y: auto; padding-block: 2.5rem; }
 .empty { overflow-y: auto; margin-block: auto; padding-block: 1rem 10vh; text-align: center; }
@@ -43,12 +45,13 @@ select.agent { width: auto; max-width: 50%; text-overflow: ellipsis; }
 .tool:not([open]) .description { display: -webkit-box; overflow: hidden; -webkit-box-orient: vertical; -webkit-line-clamp: 2; }
 
 @media (max-width: 48rem) {
-  .shell { grid-template: "top" auto "main" minmax(0, 1fr) / minmax(0, 1fr); }
+  .shell { grid-template: "top" auto "nav" auto "main" minmax(0, 1fr) / minmax(0, 1fr); }
   .top { padding: .375rem .5rem .375rem .875rem; border-right: 0; border-bottom: 1px solid var(--line); }
   .top button.button { display: inline-flex; }
-  nav { grid-area: main; padding-top: .75rem; border: 0; }
+  nav { max-height: 72dvh; padding-top: .75rem; border: 0; border-bottom: 1px solid var(--line); }
   nav > a { padding-block: .625rem; font-size: 1rem; }
-  .shell:not(.with-menu) > nav, .shell.with-menu > main { display: none; }
+  .shell:not(.with-menu) > nav { display: none; }
   .page { padding-block: 1.5rem; }
+  .shell .chat-header { padding-inline: .875rem .5rem; }
 }
 `;
