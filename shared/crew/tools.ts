@@ -29,13 +29,13 @@ export function crewTools(skills: Skills): Tool[] {
       items: { type: "string" },
       description: `From: ${known.join(", ") || "none is installed"}`,
     },
-    instructions: { type: "string", description: "Its role and how it should work" },
+    instructions: { type: "string", description: "Its system prompt" },
   } as const;
 
   const recruit = defineTool({
     name: "recruit_robot",
-    description: "Recruit a crewmate: another assistant with its own history, to which you can hand tasks.",
-    examples: ["Recruit a researcher robot", "Build a crew of subagents and delegate this"],
+    description: "Recruit a crewmate: a subagent that you can delegate to.",
+    examples: ["Recruit a researcher robot", "Form a crew of subagents"],
     parameters: {
       type: "object",
       properties: { name, model: { type: "string", description: "Defaults to your own" }, ...training },
@@ -57,8 +57,8 @@ export function crewTools(skills: Skills): Tool[] {
 
   const reskill = defineTool({
     name: "reskill_robot",
-    description: "Give a crewmate other skills or instructions, and a fresh history.",
-    examples: ["Retrain the robot with a new skill"],
+    description: "Retrain a crewmate with other skills or instructions. It starts afresh.",
+    examples: ["Reskill the robot"],
     parameters: { type: "object", properties: { name, ...training }, required: ["name"], additionalProperties: false },
     idempotent: true,
     execute: (args) =>
@@ -77,12 +77,14 @@ export function crewTools(skills: Skills): Tool[] {
 
   const assign = defineTool({
     name: assignToolName,
-    description:
-      "Hand a task to a crewmate and get its answer. It sees nothing of this conversation, so say all that it needs.",
-    examples: ["Delegate this task to the crew", "Ask the robot you recruited"],
+    description: "Delegate to a crewmate and await its reply.",
+    examples: ["Delegate this to the crew", "Have the recruited robot do it"],
     parameters: {
       type: "object",
-      properties: { name, task: { type: "string", pattern: "\\S" } },
+      properties: {
+        name,
+        task: { type: "string", pattern: "\\S", description: "Self-contained: a crewmate has a separate context" },
+      },
       required: ["name", "task"],
       additionalProperties: false,
     },

@@ -59,8 +59,9 @@ describe("a rejected tool leaves only its name and description", () => {
   )("%s", async (_, files) => {
     const { app, code } = await build(files, { flags: { tools: { rejected: ["drop"] } } });
     expect(code.includes("SECRET_CODE")).toBe(false);
-    expect(app.tools[0]).toMatchObject({ name: "drop", description: "Dropped here.", schema: "{}" });
-    expect(app.tools[0].load).toBeUndefined();
+    const dropped = app.tools.find(({ name }) => name === "drop");
+    expect(dropped).toMatchObject({ description: "Dropped here.", schema: "{}" });
+    expect(dropped.load).toBeUndefined();
     expect(await run(app, "keep")).toBe("kept");
   });
 

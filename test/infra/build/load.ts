@@ -8,7 +8,10 @@ export async function load(files, { env = {}, flags = {} } = {}) {
   return await loadProject({ ...locate(project.root), env, flags });
 }
 
-export const namesIn = async (files, options?) => (await load(files, options)).tools.map(({ name }) => name);
+/** Every project has the crew's tools too, which are left out here. */
+export const ownTools = async (files, options?) => (await load(files, options)).tools.filter(({ isCrew }) => !isCrew);
+
+export const namesIn = async (files, options?) => (await ownTools(files, options)).map(({ name }) => name);
 
 /** The message with which loading fails. */
 export const failureOf = (files, options?) =>

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { configSource, toolSource } from "../../support/project.ts";
-import { failureOf, imports, load, namesIn } from "./load.ts";
+import { failureOf, imports, load, namesIn, ownTools } from "./load.ts";
 
 const fields = 'description: "A tool.", execute: () => 1';
 const plain = toolSource(fields);
@@ -22,7 +22,7 @@ describe("finding tools", () => {
 
   test("subfolders, helpers, tests and declarations are passed over, and an index file adds nothing", async () => {
     const explodes = 'throw new Error("imported")';
-    const { tools } = await load({
+    const tools = await ownTools({
       "tools/weather.ts": plain,
       "tools/index.ts": 'export { default as forecast } from "./weather.ts"',
       "tools/helper.ts": `export const db = { execute() {}, get key() { throw new Error("unset") } }; export function wipe() { throw new Error('called') }`,

@@ -14,7 +14,9 @@ const described = (description) => toolSource(`description: "${description}", ex
 async function descriptions(url, key = apiKey) {
   const response = await fetch(`${url}/v1/tools`, { headers: { authorization: `Bearer ${key}` } });
   if (!response.ok) return response.status;
-  return (await response.json()).items.flatMap(({ description, usable }) => (usable ? description : []));
+  return (await response.json()).items.flatMap(({ description, usable, source }) =>
+    usable && source !== "crew" ? description : [],
+  );
 }
 
 /** Sees a change through, however many reloads it takes. */

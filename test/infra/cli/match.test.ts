@@ -15,7 +15,7 @@ test("explains the picks among a project's tools", async () => {
   const { stdout, code } = await project.run(["match", "Nothing came. I want my money back"]);
   expect(code).toBe(0);
   expect(stdout.split("\n")).toEqual([
-    "Picked 2 of 3 tools. find_tools searches the rest.",
+    "Picked 2 of 6 tools. find_tools searches the rest.",
     expect.stringMatching(/- {2}clock +always offered$/),
     expect.stringMatching(/0\.\d\d {2}refund +has "came"; related to "money back"$/),
     "",
