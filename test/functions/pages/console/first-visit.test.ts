@@ -110,6 +110,26 @@ describe.skipIf(lacksChromium("The console"))("the console of a new project, wit
     await expectSound(page);
   });
 
+  it("lets go of its stream while the tab is hidden, and catches up after", async () => {
+    await server.say("away", "What is 7 * 7?");
+    const page = await signedIn();
+    const setHidden = (value) =>
+      page.evaluate((value) => {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+      }, value);
+    await go(page, chatLink("away"));
+    await shown(page, ".prose", "49");
+    await Promise.all([
+      page.waitForEvent("requestfailed", (request) => request.url().includes("/events")),
+      setHidden(true),
+    ]);
+    await server.say("away", "What is 8 * 8?");
+    await setHidden(false);
+    await shown(page, ".prose", "64");
+    expect(await page.locator(".turn").count()).toBe(2);
+  });
+
   it("keeps a draft, and goes on after the server has restarted", async () => {
     const page = await signedIn();
     await say(page, "What is 5 * 5?");

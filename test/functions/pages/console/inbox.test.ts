@@ -77,6 +77,7 @@ describe.skipIf(lacksChromium("The console's inbox"))("the console's inbox", () 
     await field(page, "Guests").fill("4");
     await field(page, "seat").selectOption("outside");
     await field(page, "cake").check();
+    await page.waitForResponse(/\/v1\/approvals$/);
     await expectSound(page);
     await button(page, "Answer").click();
     await shown(page, ".notice", "Answered");
