@@ -1,5 +1,5 @@
 import { streamHandle } from "@hono/aws-lambda";
-import type { Context } from "aws-lambda";
+import type { Context, Handler } from "aws-lambda";
 import { Hono } from "hono/tiny";
 import { createApp } from "../app.ts";
 import type { Api } from "../http/context.ts";
@@ -8,7 +8,7 @@ import { timeLeft } from "./deadline.ts";
 import type { LoadRuntime } from "./deployment.ts";
 
 /** Serves a function URL whose responses stream. */
-export function httpHandler(loadRuntime: LoadRuntime) {
+export function httpHandler(loadRuntime: LoadRuntime): Handler {
   const app = createApp({ runtime: ({ env }) => env.runtime });
   const entry = new Hono<Api>().onError(answerProblem).all("*", async (c) => {
     // Lambda never says that a client has gone, so only this ends a wait or an event stream before it is cut off.

@@ -5,6 +5,7 @@ import type { AwsStore } from "../../shared/store/dynamodb/index.ts";
 import { timeLeft } from "./deadline.ts";
 import type { LoadRuntime } from "./deployment.ts";
 import { logFailure } from "./log.ts";
+import { replaceSpentWakeTime } from "./wake-time.ts";
 
 /** Runs one round for each message. Those that fail are reported, and only they come again. */
 export function queueHandler(aws: AwsStore, loadRuntime: LoadRuntime) {
@@ -14,7 +15,8 @@ export function queueHandler(aws: AwsStore, loadRuntime: LoadRuntime) {
       try {
         const key = keyIn(body);
         const runtime = await loadRuntime();
-        await aws.duringRound(key, () => runRound(runtime, key, { deadline }));
+        const hasCommitted = await aws.duringRound(key, () => runRound(runtime, key, { deadline }));
+        if (!hasCommitted) await replaceSpentWakeTime(aws, runtime, key);
         return [];
       } catch (error) {
         logFailure("error", "round_failed", error, { message: body });

@@ -66,8 +66,10 @@ export function commitStore(table: Table, bucket: Bucket) {
       if (indexed) item.shard = shardOf(item.pk);
       if (fitsInItem(data)) item.data = data;
       else await large.put(item, data);
-      // The second clause lets the SDK repeat a put whose reply was lost.
-      const won = await table.put(item, { when: "attribute_not_exists(#pk) OR #writer = :writer", values: { writer } });
+      // The SDK repeats a put whose reply was lost. Writing the item again would undo the sweep's entry in the index.
+      const won =
+        (await table.put(item, { when: "attribute_not_exists(#pk)" })) ||
+        (await table.get<CommitItem>(item))?.writer === writer;
       if (won) remember(item);
       else if (item.data === undefined) await large.delete(item);
       return won;

@@ -58,19 +58,22 @@ export function dynamoLog({ table, bucket, send, now, warn }: LogParts) {
 
   /**
    * Runs a round and sends one message at its end, for its last wake time. The earlier ones are only the expiry of
-   * its lease, which matters if the process dies, and then the sweep finds it.
+   * its lease, which matters if the process dies, and then the sweep finds it. Says whether the round committed.
    */
-  async function duringRound(key: ConversationKey, run: () => Promise<unknown>): Promise<void> {
-    if (rounds.has(keyToText(key))) return void (await run());
+  async function duringRound(key: ConversationKey, run: () => Promise<unknown>): Promise<boolean> {
+    if (rounds.has(keyToText(key))) return run().then(() => false);
     const round: Round = { position: -1 };
     rounds.set(keyToText(key), round);
     try {
       await run();
+      return round.position >= 0;
     } finally {
       rounds.delete(keyToText(key));
       await wake(key, round.wakeAt);
     }
   }
 
-  return { log, duringRound };
+  const wakeTimeAt = async (key: ConversationKey, position: number) => (await commits.find(key, position))?.wakeAt;
+
+  return { log, duringRound, wakeTimeAt };
 }

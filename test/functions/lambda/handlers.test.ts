@@ -4,6 +4,7 @@ import { createLambda } from "../../../functions/lambda.ts";
 import { functionUrlEvent, queueEvent, scheduledEvent } from "../../../infra/aws/local/events.ts";
 import { invocationContext } from "../../../infra/aws/local/lambda-globals.ts";
 import { functionVariables } from "../../../infra/aws/local/services.ts";
+import { crewTools } from "../../../shared/crew/tools.ts";
 import { appInMemory } from "../../../shared/testing/app-in-memory.ts";
 import { call, ScriptedModel } from "../../../shared/testing/scripted-model.ts";
 import { startAws } from "../../support/aws-services.ts";
@@ -44,15 +45,15 @@ async function deploy({ script = ["Hello."], tools = {}, config = {}, env = secr
   const handlers = await createLambda(async () => app);
   let delivered = 0;
 
-  async function request(method, url, { json = undefined, key = "key", time = 60_000 } = {}) {
+  async function request(method, url, { json = undefined, form = "", key = "key", time = 60_000 } = {}) {
     const headers = {
       host: "abc.lambda-url.us-east-1.on.aws",
       authorization: `Bearer ${key}`,
-      "content-type": "application/json",
+      "content-type": form ? "application/x-www-form-urlencoded" : "application/json",
     };
     const chunks = [];
     const stream = new Writable({ write: (chunk, _, done) => done(null, chunks.push(chunk)) });
-    const event = functionUrlEvent({ method, url, headers }, Buffer.from(json ? JSON.stringify(json) : ""));
+    const event = functionUrlEvent({ method, url, headers }, Buffer.from(json ? JSON.stringify(json) : form));
     await handlers.http(event, stream, invocationContext(time));
     const text = String(Buffer.concat(chunks));
     return { status: chunks.length > 0 && stream.head.statusCode, text, json: () => JSON.parse(text) };
@@ -97,11 +98,27 @@ describe("the queue handler", () => {
     expect([(await app.view("a")).text, app.model.requests.length]).toEqual(["Hello.", 1]);
   });
 
+  test("hands a waiting tool the answer that another process recorded", async () => {
+    const execute = async (_, { ask }) => (await ask({ message: "Go on?" })).action;
+    const worker = await deploy({ script: [call("wait"), "Done."], tools: { wait: tool({ execute }) } });
+    const api = await deploy();
+    await api.post("a");
+    const working = worker.drain();
+    await expect.poll(async () => (await api.view("a")).status, { timeout: 60_000 }).toBe("waiting");
+    const [{ id }] = (await api.view("a")).approvals;
+    await api.request("POST", `/v1/approvals/${id}`, { json: { decision: "approve" } });
+    await working;
+    expect((await api.view("a")).messages.slice(-2)).toMatchObject([{ text: "accept" }, { text: "Done." }]);
+  });
+
   test("stops a tool that would outlast the invocation, and has no request under way when it returns", async () => {
     const signals = [];
     const execute = (_, { signal }) => new Promise(() => signals.push(signal));
     const app = await deploy({ script: [call("hang"), "Sorry."], tools: { hang: tool({ timeout: "10m", execute }) } });
     await app.post("a");
+    // The first invocation has spent time on the model, so it leaves the tool to a fresh one.
+    await app.deliver([keyOf("a")], 12_000);
+    expect(signals).toEqual([]);
     await app.deliver([keyOf("a")], 12_000);
     expect(signals.map(({ aborted }) => aborted)).toEqual([true]);
     expect(aws.calls.filter(({ output }) => !output)).toEqual([]);
@@ -121,6 +138,61 @@ describe("the sweep", () => {
     expect(await app.sweep()).toEqual({ woken: 1 });
     await app.drain();
     expect((await app.view("a")).text).toBe("Hello.");
+  });
+
+  test("alone carries a crewmate's approval to its approver, and the decision on the page back down", async () => {
+    const [links, refunds] = [[], []];
+    const refund = tool({ approval: { approvers: ["finance"] }, execute: () => refunds.push("once") });
+    const app = await deploy({
+      script: [
+        call("recruit_robot", { name: "bo" }),
+        call("assign_robot", { name: "bo", task: "Refund" }),
+        call("refund"),
+        "I am through.",
+        "Bo is through.",
+      ],
+      tools: { refund, ...Object.fromEntries(crewTools({}).map((each) => [each.name, each])) },
+      config: { publicUrl: "https://shop.test", approvers: { finance: { notify: ({ url }) => links.push(url) } } },
+    });
+    // Only the sweep's own messages get through.
+    const loseMessages = ({ service }) => (service === "sqs" ? "swallow" : undefined);
+    async function sweepUntilQuiet() {
+      for (let woken = 1; woken > 0; await app.drain()) {
+        aws.fault = () => undefined;
+        ({ woken } = await app.sweep());
+        aws.fault = loseMessages;
+      }
+    }
+    aws.fault = loseMessages;
+    await app.post("a");
+    await sweepUntilQuiet();
+    expect([(await app.view("a")).status, links.length, refunds]).toEqual(["waiting", 1, []]);
+
+    later(72 * hour);
+    const page = await app.request("POST", new URL(links[0]).pathname, { form: "decision=approve" });
+    expect([page.status, page.text]).toEqual([200, expect.stringContaining("The call was let through.")]);
+    await sweepUntilQuiet();
+    expect([(await app.view("a")).text, refunds]).toEqual(["Bo is through.", ["once"]]);
+    expect(await aws.items("wake")).toEqual([]);
+  });
+
+  test.each([
+    ["longer", "3d", "not_found"],
+    ["removed", undefined, undefined],
+  ])("lets a conversation rest once the retention period is %s", async (_, retention, code) => {
+    const before = await deploy({ config: { retention: "1d" } });
+    await before.post("a");
+    await before.drain();
+    const app = await deploy({ config: { retention } });
+    const pass = async (hours) => {
+      later(hours * hour);
+      const { woken } = await app.sweep();
+      await app.drain();
+      return woken;
+    };
+    expect([await pass(25), await pass(1), (await app.view("a")).text]).toEqual([1, 0, "Hello."]);
+    await pass(47);
+    expect((await app.view("a")).code).toBe(code);
   });
 
   test("fails when it could not do its work, so that the alarm is raised", async () => {

@@ -115,6 +115,18 @@ test("a commit that lands while the sweep clears its conversation is still woken
   expect((await store.sweep()).woken).toBe(1);
 });
 
+test("a put that is repeated after a lost reply keeps the entry that the sweep gave it meanwhile", async () => {
+  await commit(0);
+  aws.fault = () => "lose reply";
+  aws.afterCall = () => {
+    Object.assign(aws, { fault: () => undefined, afterCall: () => undefined });
+    return open().sweep();
+  };
+  await commit(day);
+  now += day;
+  expect((await store.sweep()).woken).toBe(1);
+});
+
 test("after any commits, erases and sweeps, the sweep wakes exactly what is due", async () => {
   const wakeIn = fc.constantFrom(undefined, 0, 15_000, minute, minute + 1, 5 * minute, day);
   const step = fc.record({
