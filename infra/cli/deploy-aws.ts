@@ -63,9 +63,11 @@ function usualStack({ root }: Location): string {
   return ["toolround", ...(name.match(/[A-Za-z0-9]+/g) ?? [])].join("-");
 }
 
+/** A crewmate may be given any model that `models` names. */
 function bedrockModels({ settings }: Project): string[] {
-  const models = [...settings.agents.values()].flatMap(({ model = "", fallbacks = [] }) => [model, ...fallbacks]);
-  return [...new Set(models)].map(splitModel).flatMap(({ provider, model }) => (provider === "bedrock" ? model : []));
+  const ofAgents = [...settings.agents.values()].flatMap(({ model = "", fallbacks = [] }) => [model, ...fallbacks]);
+  const models = new Set([...ofAgents, ...Object.keys(settings.models ?? {})]);
+  return [...models].map(splitModel).flatMap(({ provider, model }) => (provider === "bedrock" ? model : []));
 }
 
 /** SES's permissions go by the bare address, without a name such as `Shop <…>`. */

@@ -55,7 +55,7 @@ export const command: Command = {
 
     const { publicUrl, approvers = {} } = project.settings;
     if (!publicUrl && Object.values(approvers).some(({ notify }) => notify)) {
-      warn("No approver can be notified until `publicUrl` is set. Set it to the deployment's URL, and deploy again.");
+      warn("It will answer 503 until approvers' links can be built. Set `publicUrl` to its URL, and deploy again.");
     }
 
     const missing = missingVariables(project.settings, env).map((name) => `  ${name}`);

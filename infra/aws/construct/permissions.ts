@@ -45,13 +45,16 @@ export function grantParameters(lambda: Lambda, path: string): void {
   allow(lambda, "ssm", ["GetParametersByPath"], arn, `${arn}/*`);
 }
 
-/** Lets it send from these addresses, whether the address or its domain is the verified identity. */
+/**
+ * Lets it send from these addresses, whether the address or its domain is the verified identity. SES also checks the
+ * identity's default configuration set, if it has one.
+ */
 export function grantEmail(lambda: Lambda, senders: string[]): void {
-  const identities = Stack.of(lambda).formatArn({ service: "ses", resource: "identity", resourceName: "*" });
+  const every = (resource: string) => Stack.of(lambda).formatArn({ service: "ses", resource, resourceName: "*" });
   Grant.addToPrincipal({
     grantee: lambda,
     actions: ["ses:SendEmail"],
-    resourceArns: [identities],
+    resourceArns: [every("identity"), every("configuration-set")],
     conditions: { StringEquals: { "ses:FromAddress": senders } },
   });
 }

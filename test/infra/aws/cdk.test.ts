@@ -101,6 +101,7 @@ describe("permissions", () => {
       "arn:aws:bedrock:*::foundation-model/anthropic.claude-sonnet-5-5",
       "arn:aws:bedrock:*::foundation-model/meta.llama3.1-70b",
       "arn:aws:bedrock:eu-west-1:111111111111:inference-profile/us.anthropic.claude-sonnet-5-5",
+      "arn:aws:ses:eu-west-1:111111111111:configuration-set/*",
       "arn:aws:ses:eu-west-1:111111111111:identity/*",
     ]);
     const Condition = { StringEquals: { "ses:FromAddress": ["approvals@example.com"] } };

@@ -167,10 +167,12 @@ export default defineConfig({ publicUrl: "https://shop.example.com", approvers: 
     expect([code, stderr]).toEqual([1, expect.stringContaining("`entry` is for Cloudflare Workers")]);
   });
 
-  test("a dry run asks nobody, grants the configured Bedrock model, and has none of Cloudflare's code", async () => {
+  test("a dry run asks nobody, grants the configured Bedrock models, and has none of Cloudflare's code", async () => {
     const project = shop({
       ...fake,
-      "toolround.config.ts": configSource(`model: "bedrock/us.anthropic.claude-sonnet-5-5"`),
+      "toolround.config.ts": configSource(
+        `model: "bedrock/us.anthropic.claude-sonnet-5-5", models: { "bedrock/meta.llama3.1-70b": {} }`,
+      ),
     });
     const { operations, env } = await fakeSsm();
     const { code, stderr } = await project.run(["deploy", "--platform", "aws", "--dry-run", "--stack", "Shop"], {
@@ -178,9 +180,8 @@ export default defineConfig({ publicUrl: "https://shop.example.com", approvers: 
     });
     expect([code, operations, project.calls()], stderr).toEqual([0, [], []]);
     expect(stderr).not.toContain("AWS_ACCESS_KEY_ID");
-    expect(project.read(".toolround/cdk.out/Shop.template.json")).toContain(
-      "inference-profile/us.anthropic.claude-sonnet-5-5",
-    );
+    for (const model of ["inference-profile/us.anthropic.claude-sonnet-5-5", "foundation-model/meta.llama3.1-70b"])
+      expect(project.read(".toolround/cdk.out/Shop.template.json")).toContain(model);
     expect(project.bundled("lambda")).toContain("DynamoDB");
     expect(project.bundled("lambda")).not.toMatch(/setAlarm|DurableObject/);
   });
