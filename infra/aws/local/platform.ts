@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import type { Email } from "../../../shared/runtime/platform.ts";
+import { failedBuildProblem } from "../../build/failed-build.ts";
 import type { Variables } from "../../build/local-variables.ts";
 import { type BuiltFile, writeFiles } from "../../build/write-files.ts";
 import { printable } from "../../cli/terminal.ts";
@@ -32,14 +33,8 @@ export function localAws(port: number, stateFolder: string) {
 
 /** Stands in for a bundle whose build failed, so that requests fail at once. The next one's sweep finds what is due. */
 export function brokenLambda(folder: string): BuiltFile[] {
-  const problem = {
-    status: 503,
-    code: "unavailable",
-    title: "Build failed",
-    detail: "The server's terminal says why.",
-  };
   const code = `const headers = { "content-type": "application/problem+json" };
-export const http = async (_, response) => response.writeHead(503, headers).end(JSON.stringify(${JSON.stringify(problem)}));
+export const http = async (_, response) => response.writeHead(503, headers).end(JSON.stringify(${failedBuildProblem}));
 export const queue = async () => ({ batchItemFailures: [] });
 export const sweep = async () => {};`;
   return [{ path: lambdaFile(folder), contents: Buffer.from(code) }];
