@@ -123,7 +123,13 @@ export interface FinishedEvent {
 export type CallEvent =
   /** `key` is that of the interrupted call which this one repeats. */
   | { type: "started"; call: string; idempotent?: true; key?: string }
-  | { type: "suspended"; call: string; approval: ApprovalRequest; notify?: { approver: string; notifier: number }[] }
+  /** `arguments` are left out when they are the call's own. */
+  | {
+      type: "suspended";
+      call: string;
+      approval: Omit<ApprovalRequest, "arguments"> & { arguments?: JsonObject };
+      notify?: { approver: string; notifier: number }[];
+    }
   | { type: "decided"; call: string; approval: string; decision: Decision }
   /** The call waits for a crewmate, which may spend so many tokens on it. */
   | { type: "assigned"; call: string; crewmate: string; tokens?: number }

@@ -291,7 +291,8 @@ function recordCallEvent(history: History, event: CallEvent, at: number): void {
   } else if (event.type === "assigned") {
     call.tokens = event.tokens;
   } else if (event.type === "suspended") {
-    const approval: Approval = { ...event.approval, call, requestedAt: at, notifications: [] };
+    const input = event.approval.arguments ?? call.part.arguments;
+    const approval: Approval = { ...event.approval, arguments: input, call, requestedAt: at, notifications: [] };
     call.approvals.push(approval);
     history.approvals.set(approval.id, approval);
     for (const { approver, notifier } of event.notify ?? []) {

@@ -34,12 +34,14 @@ export async function callModel(
   };
   const checkWanted = () => round.isAsking() || abandon("The reply is no longer wanted.");
 
+  // A reply that comes whole is stored at once, and clients get it from the log.
+  const isLive = options.live && request.options.stream !== false;
   const io: ModelIo = {
     env,
     signal: abort.signal,
     readFile: attachmentsOf(store.attachments, round.conversation.agenda.incarnation?.id ?? "").read,
     onDelta(kind, text) {
-      if (options.live && text) round.live.delta(kind, text);
+      if (isLive && text) round.live.delta(kind, text);
     },
     onActivity() {
       heardAt = clock.now();

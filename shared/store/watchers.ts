@@ -4,7 +4,8 @@ import type { WatchCursor } from "./store.ts";
 export class Watchers {
   #round = -1;
   #chunks: string[] = [];
-  readonly #waiting = new Set<() => void>();
+  readonly #waiting: (() => void)[] = [];
+  readonly #signals = new WeakSet<AbortSignal>();
 
   publish({ round, index, data }: { round: number; index: number; data: string }): void {
     if (round > this.#round) this.clear(round);
@@ -19,20 +20,17 @@ export class Watchers {
   }
 
   notify(): void {
-    for (const wake of this.#waiting) wake();
+    for (const wake of this.#waiting.splice(0)) wake();
   }
 
   /** `end` is the log's next position. */
   async watch({ position, live }: WatchCursor, end: number, signal: AbortSignal): Promise<string[]> {
     const unseen = () => (live?.round === this.#round ? this.#chunks.slice(live.from) : []);
     if (end > position || signal.aborted || unseen().length > 0) return unseen();
-    const { promise, resolve } = Promise.withResolvers<void>();
-    const wake = () => resolve();
-    this.#waiting.add(wake);
-    signal.addEventListener("abort", wake);
-    await promise;
-    this.#waiting.delete(wake);
-    signal.removeEventListener("abort", wake);
+    // A client watches again after each commit, and listeners are costly. Waking the others too is harmless.
+    if (!this.#signals.has(signal)) signal.addEventListener("abort", () => this.notify());
+    this.#signals.add(signal);
+    await new Promise<void>((wake) => this.#waiting.push(wake));
     return unseen();
   }
 }

@@ -10,8 +10,10 @@ import { messageJson } from "./messages.ts";
 
 const toolChangeBetas = ["mid-conversation-tool-changes-2026-07-01", "inline-tools-2026-09-15"];
 
-const definition = ({ name, description, parameters, options }: ToolSpec) =>
-  deepMerge({ name, description, input_schema: parameters }, options);
+function definition({ name, description, parameters, options }: ToolSpec) {
+  const plain = { name, description, input_schema: parameters };
+  return options ? deepMerge(plain, options) : plain;
+}
 
 /** Without what depends on the other tools of a request. */
 const plainJson = once((tool: ToolSpec) => JSON.stringify({ ...definition(tool), cache_control: undefined }));

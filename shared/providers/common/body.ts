@@ -52,7 +52,7 @@ export async function requestBody(
 
 /** Half of an emoji, left by a cut in some user's or tool's text, would make an API refuse every later request. */
 const wellFormed = (json: string) =>
-  json.includes("\\ud")
+  /\\ud[89a-f]/.test(json)
     ? json.replace(/\\(?:\\|ud[89a-f]..)/g, (found) => (found.length > 2 ? "\ufffd" : found))
     : json;
 

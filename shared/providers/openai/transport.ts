@@ -1,13 +1,14 @@
 import { APIError, OpenAI } from "openai";
 import { requestBody } from "../common/body.ts";
 import { lostConnection } from "../common/failure.ts";
+import { keptClient } from "../common/kept-client.ts";
 import { largestRequest } from "../common/pieces.ts";
 import type { ModelIo, ModelReply } from "../provider.ts";
 import { type Endpoint, failureOf } from "./failure.ts";
 
 /** Takes nothing from the process's environment: what is meant for OpenAI must not reach another host. */
 class Client extends OpenAI {
-  constructor({ baseUrl, key }: Endpoint) {
+  constructor(baseUrl: string, key: Endpoint["key"]) {
     super({
       baseURL: baseUrl,
       apiKey: key ?? "unused",
@@ -24,15 +25,7 @@ class Client extends OpenAI {
   }
 }
 
-const clients = new Map<string, Endpoint & { client: Client }>();
-
-function clientFor(endpoint: Endpoint): Client {
-  const last = clients.get(endpoint.provider);
-  if (last && last.key === endpoint.key && last.baseUrl === endpoint.baseUrl) return last.client;
-  const client = new Client(endpoint);
-  clients.set(endpoint.provider, { ...endpoint, client });
-  return client;
-}
+const clientFor = keptClient((baseUrl, key: Endpoint["key"]) => new Client(baseUrl, key));
 
 /** Sends JSON text through OpenAI's SDK, and has `read` make a reply of the raw response. */
 export async function exchange(
@@ -43,7 +36,7 @@ export async function exchange(
 ): Promise<ModelReply> {
   const body = await requestBody(json, io, largestRequest);
   try {
-    const response = await clientFor(endpoint)
+    const response = await clientFor(endpoint.baseUrl, endpoint.key)
       .post(path, { body, headers: { "content-type": "application/json" }, signal: io.signal })
       .asResponse();
     io.onActivity();

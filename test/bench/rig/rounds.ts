@@ -4,7 +4,7 @@ import { scratch } from "./scratch.ts";
 /** Each sample is ten turns, spread over so many conversations that the history stays near its size. */
 function planOf(messages) {
   const span = Math.min(Math.max(Math.floor(messages / 40), 1), 10);
-  return { span, width: Math.floor(10 / span), seeded: Math.floor(messages / 4 - span / 2) };
+  return { span, width: Math.floor(10 / span), seeded: Math.floor(messages / 4 - span / 2) - 1 };
 }
 
 const range = (length) => Array.from({ length }, (_, i) => i);
