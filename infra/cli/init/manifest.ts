@@ -33,6 +33,7 @@ export function manifestFor(folder: string, name: string, packages: string[]) {
       node: installation().declared.node,
       ...versions("typescript", "wrangler"),
     },
+    allowScripts: { esbuild: true, node: true, workerd: true },
   };
 }
 
