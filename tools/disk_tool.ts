@@ -1,14 +1,10 @@
 import { attachment, defineTool, parameter } from "toolround";
-import { create, createFolder, list, move, overwrite, remove, replace, textOf } from "./lib/disk-actions.ts";
+import { createFolder, list, move, remove, replace, textOf, write } from "./lib/disk-actions.ts";
 import { alone } from "./lib/disk-lock.ts";
 import { cleanPath, diskOf, readAttached, readStored } from "./lib/files.ts";
 import { needed } from "./lib/needed.ts";
 
 const harmless = ["list", "read", "write", "create_folder"];
-
-// Without `overwrite`, the bucket itself refuses a write to a path that is taken.
-const destroys = (args: { action: string; overwrite?: boolean }) =>
-  !harmless.includes(args.action) || (args.action === "write" && args.overwrite === true);
 
 export default defineTool({
   description: "List, read, write, edit, move, rename and delete the user's stored files and folders.",
@@ -27,33 +23,36 @@ export default defineTool({
   },
   available: (env) => env.DISK ?? env.TOOLROUND_BUCKET,
   needs: "the DISK binding (R2) or TOOLROUND_BUCKET (S3)",
-  approval: { when: destroys },
+  // Without `overwrite`, the bucket itself refuses a write to a path that is taken.
+  approval: { when: ({ action, overwrite }) => !harmless.includes(action) || overwrite === true },
   async execute(args, context) {
-    const disk = diskOf(context);
-    if (args.action === "list") return list(disk, cleanPath(args.path ?? ""), args.cursor);
+    const { action } = args;
+    if (action === "list") return list(diskOf(context), cleanPath(args.path ?? ""), args.cursor);
     const path = named(needed(args, "path"));
-    switch (args.action) {
-      case "read": {
-        const bytes = await readStored(disk, path);
-        const text = textOf(bytes);
-        return text === undefined ? attachment(bytes, { name: path.split("/").at(-1) }) : { path, text };
-      }
-      case "write": {
-        if (args.attachment && args.text) throw new Error("Give text or an attachment, not both.");
-        const bytes = args.attachment
-          ? (await readAttached(context, args.attachment)).bytes
-          : new TextEncoder().encode(needed(args, "text"));
-        return args.overwrite ? alone(context, (disk) => overwrite(disk, path, bytes)) : create(disk, path, bytes);
-      }
-      case "replace":
-        return alone(context, (disk) => replace(disk, path, needed(args, "old_text"), needed(args, "text")));
-      case "move":
-        return alone(context, (disk) => move(disk, path, named(needed(args, "destination"))));
-      case "delete":
-        return alone(context, (disk) => remove(disk, path));
-      case "create_folder":
-        return createFolder(disk, path);
+    if (action === "read") {
+      const bytes = await readStored(diskOf(context), path);
+      const text = textOf(bytes);
+      return text === undefined ? attachment(bytes, { name: path.split("/").at(-1) }) : { path, text };
     }
+    return alone(context, async (disk) => {
+      switch (action) {
+        case "write": {
+          if (args.attachment && args.text) throw new Error("Give text or an attachment, not both.");
+          const bytes = args.attachment
+            ? (await readAttached(context, args.attachment)).bytes
+            : new TextEncoder().encode(needed(args, "text"));
+          return write(disk, path, bytes, args.overwrite);
+        }
+        case "replace":
+          return replace(disk, path, needed(args, "old_text"), needed(args, "text"));
+        case "move":
+          return move(disk, path, named(needed(args, "destination")));
+        case "delete":
+          return remove(disk, path);
+        case "create_folder":
+          return createFolder(disk, path);
+      }
+    });
   },
 });
 

@@ -19,7 +19,7 @@ function setUp(disk = memoryDisk()) {
   });
   async function files() {
     const { items } = await disk.list({ prefix: "", limit: 10 });
-    const read = async ({ key }) => [key.split("/")[1], new TextDecoder().decode(await disk.get(key))];
+    const read = async ({ key }) => [key.replace(/.*?\//, ""), new TextDecoder().decode(await disk.get(key))];
     return Object.fromEntries(await Promise.all(items.map(read)));
   }
   return { app, files, ask: (calls, conversation?) => app.send(JSON.stringify(calls), { conversation }) };
@@ -76,4 +76,28 @@ test("an edit that stalls gives way, and then overwrites nothing", async () => {
   expect(JSON.stringify((await stalled).messages)).toContain("stalled and was stopped");
   await other;
   expect(await files()).toEqual({ "list.txt": "a B c d" });
+});
+
+test("a file and a folder never share a name, even when made in one reply", async () => {
+  const { ask, files } = setUp();
+  await ask([write, { ...write, path: "notes/a.txt" }]);
+  await ask([
+    { ...write, path: "notes", overwrite: true },
+    { ...write, path: "list.txt/a/b.txt" },
+    { action: "create_folder", path: "list.txt" },
+    { action: "move", path: "notes", destination: "list.txt/notes" },
+  ]);
+  expect(Object.keys(await files())).toEqual(["list.txt", "notes/a.txt"]);
+  await ask([
+    { ...write, path: "x" },
+    { ...write, path: "x/y" },
+  ]);
+  expect(Object.keys(await files())).toHaveLength(3);
+});
+
+test("an edit follows the line endings of a file saved on Windows", async () => {
+  const { ask, files } = setUp();
+  await ask([{ ...write, text: "\ufeffone\r\ntwo\r\nend" }]);
+  await ask([replace("one\ntwo", "1\n2\n3")]);
+  expect((await files())["list.txt"]).toBe("1\r\n2\r\n3\r\nend");
 });

@@ -4,6 +4,8 @@ import { type Disk, readStored } from "./files.ts";
 
 const MAX_FILES_AT_ONCE = 1000;
 
+const taken = (path: string) => new Error(`"${path}" exists already. Choose another path, or write with overwrite.`);
+
 export async function list(disk: Disk, folder: string, cursor?: string) {
   const page = await disk.list({ prefix: folder && `${folder}/`, cursor, limit: 200 });
   if (folder && !cursor && !page.cursor && page.items.length === 0) throw new Error(`There is no folder "${folder}".`);
@@ -24,17 +26,16 @@ export function textOf(bytes: Uint8Array): string | undefined {
   }
 }
 
-export async function create(disk: Disk, path: string, bytes: Uint8Array) {
-  if (await disk.create(path, bytes)) return { written: path, size: bytes.length };
-  throw new Error(`"${path}" exists already. Choose another path, or write with overwrite.`);
-}
-
-export async function overwrite(disk: Disk, path: string, bytes: Uint8Array) {
-  await disk.put(path, bytes);
+export async function write(disk: Disk, path: string, bytes: Uint8Array, overwrite = false) {
+  if ((await disk.list({ prefix: `${path}/`, limit: 1 })).items.length > 0) throw new Error(`"${path}" is a folder.`);
+  await checkFolders(disk, path);
+  if (overwrite) await disk.put(path, bytes);
+  else if (!(await disk.create(path, bytes))) throw taken(path);
   return { written: path, size: bytes.length };
 }
 
 export async function createFolder(disk: Disk, path: string) {
+  await checkFolders(disk, `${path}/`);
   await disk.create(`${path}/`, new Uint8Array());
   return { created: `${path}/` };
 }
@@ -43,10 +44,12 @@ export async function replace(disk: Disk, path: string, oldText: string, newText
   const text = textOf(await readStored(disk, path));
   if (text === undefined) throw new Error(`"${path}" is not UTF-8 text.`);
   if (!oldText) throw new Error("old_text cannot be empty.");
-  const pieces = text.split(oldText);
+  const hasCrlf = text.includes("\r\n") && !/(?<!\r)\n/.test(text);
+  const asInFile = (given: string) => (hasCrlf ? given.replace(/\r?\n/g, "\r\n") : given);
+  const pieces = text.split(asInFile(oldText));
   if (pieces.length !== 2)
     throw new Error(`old_text must occur once in "${path}", but occurs ${pieces.length - 1} times.`);
-  return overwrite(disk, path, new TextEncoder().encode(pieces.join(newText)));
+  return write(disk, path, new TextEncoder().encode(pieces.join(asInFile(newText))), true);
 }
 
 /** Copies every file before it deletes any, so a failure loses nothing. */
@@ -55,7 +58,11 @@ export async function move(disk: Disk, path: string, destination: string) {
   const keys = await keysAt(disk, path);
   if ((await find(disk, destination)).length > 0)
     throw new Error(`"${destination}" exists already. Give the whole new path.`);
-  for (const key of keys) await create(disk, destination + key.slice(path.length), await readStored(disk, key));
+  await checkFolders(disk, destination);
+  for (const key of keys) {
+    const copy = destination + key.slice(path.length);
+    if (!(await disk.create(copy, await readStored(disk, key)))) throw taken(copy);
+  }
   for (const key of keys) await disk.delete(key);
   return { moved: keys.length, to: destination };
 }
@@ -74,10 +81,19 @@ async function keysAt(disk: Disk, path: string): Promise<string[]> {
   return keys;
 }
 
+const isFile = async (disk: Disk, path: string) => (await disk.list({ prefix: path, limit: 1 })).items[0]?.key === path;
+
+/** A bucket would let a file and a folder share a name, and deleting the one could then take the other. */
+async function checkFolders(disk: Disk, path: string): Promise<void> {
+  for (const { index } of path.matchAll(/\//g)) {
+    const folder = path.slice(0, index);
+    if (await isFile(disk, folder)) throw new Error(`"${folder}" is a file, so it cannot be a folder.`);
+  }
+}
+
 /** The file at a path, or else what the folder there holds. */
 async function find(disk: Disk, path: string): Promise<string[]> {
-  const first = await disk.list({ prefix: path, limit: 1 });
-  if (first.items[0]?.key === path) return [path];
+  if (await isFile(disk, path)) return [path];
   const keys: string[] = [];
   let cursor: string | undefined;
   do {
