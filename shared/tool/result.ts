@@ -61,27 +61,27 @@ function piecesOf(value: unknown): (Part | Attachment)[] {
     return [textPart(value.error)];
   }
   const nested: Attachment[] = [];
-  const json = JSON.stringify(value, (_, item) =>
-    isAttachment(item) ? `(attachment ${nested.push(item)})` : carried(item),
-  );
+  const json = JSON.stringify(value, function (this: Record<string, unknown>, key, item) {
+    // The original, because a Buffer's own `toJSON` has already spelled it out in numbers.
+    if (isBytes(this[key])) throw new Error("it holds bytes, a Blob or a Response that is not wrapped in attachment()");
+    return isAttachment(item) ? `(attachment ${nested.push(item)})` : carried(item);
+  });
   if (json === undefined) throw new Error(`it is a ${typeof value}, not data`);
   return [textPart(json), ...nested];
 }
+
+const isBytes = (value: unknown): boolean =>
+  typeof value === "object" &&
+  [Uint8Array, ArrayBuffer, DataView, Blob, Response].some((kind) => value instanceof kind);
 
 /** Gives a JSON form to the values that `JSON.stringify` would refuse, or would turn into `null` or `{}`. */
 function carried(value: unknown): unknown {
   if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value))) return String(value);
   if (typeof value !== "object" || value === null || value.constructor === Object || Array.isArray(value)) return value;
   if (value instanceof Error) return messageOf(value);
-  if (value instanceof Map) return Object.fromEntries(value);
-  if (
-    value instanceof Uint8Array ||
-    value instanceof ArrayBuffer ||
-    value instanceof Blob ||
-    value instanceof Response
-  ) {
-    throw new Error("it holds bytes, a Blob or a Response that is not wrapped in attachment()");
-  }
+  if (value instanceof RegExp) return String(value);
+  // Objects as keys would all become one name, so such a map goes as its entries.
+  if (value instanceof Map && value.keys().every((key) => typeof key !== "object")) return Object.fromEntries(value);
   if (value instanceof Promise || Symbol.asyncIterator in value)
     throw new Error("it holds an unread promise or stream");
   return Symbol.iterator in value ? [...(value as Iterable<unknown>)] : value;

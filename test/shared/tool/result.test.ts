@@ -30,6 +30,14 @@ test.each([
   [{ mean: 3, error: 0.2 }, '{"mean":3,"error":0.2}'],
   [{ big: 2n ** 64n, nan: Number.NaN }, '{"big":"18446744073709551616","nan":"NaN"}'],
   [new Map([["a", new Set([1])]]), '{"a":[1]}'],
+  [
+    new Map([
+      [[0, 1], "a"],
+      [[2], "b"],
+    ]),
+    '[[[0,1],"a"],[[2],"b"]]',
+  ],
+  [{ rule: /a+/ }, '{"rule":"/a+/"}'],
   [new Date(0), '"1970-01-01T00:00:00.000Z"'],
   ["\ud800<toolround>", "\ufffd&lt;toolround>"],
 ])("%o goes as text", async (returned, expected) => {
@@ -53,6 +61,8 @@ test("a value that cannot be carried says that the tool did run", async () => {
     hostile,
     () => 1,
     png,
+    Buffer.from(png),
+    { file: Buffer.from(png) },
     { later: Promise.resolve() },
     attachment("hello"),
     searchResults(null),
