@@ -41,6 +41,7 @@ const politeYou = /\b(?:(?:can|could|would|will|thank) you(?! be\b)|you (?:know|
 const shapes = [
   ["email", /\w@[a-z\d-]+\.[a-z]/i],
   ["calculate", /[\d)] ?[+*×÷^] ?\(?\d|[\d)] [-/x] \(?\d|\d% of \d/],
+  ["calculate", /\d (?:times|plus|minus|over|(?:multiplied|divided) by) \d|\d (?:squared|cubed)\b/i],
   ["url", /https?:\/\/|\bwww\./i],
   ["file", /\w\.(?:txt|md|json|ya?ml|csv|pdf|docx?|xlsx?|log|zip|tar|png|jpe?g|html|tsx?|py)\b|(?:^|\s)[~.]?\/\w/i],
 ] as const;

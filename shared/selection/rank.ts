@@ -8,6 +8,10 @@ import { type Scores, scoreTools } from "./score.ts";
 const familyLift = 0.5;
 /** More than any offer holds, because some may turn out not to be available. */
 const mostMatches = 40;
+/** The leaders are offered however long their definitions are. */
+const freePlaces = 5;
+/** The share of the best score that a definition of the usual length needs, for each place down the list. */
+const pricePerPlace = 0.008;
 
 /** The permitted tools that fit the query well enough to be offered, best first. */
 export function rankTools(
@@ -30,7 +34,7 @@ export function rankTools(
     const tool = tools[position];
     return tool ? { tool, score: scores.byTool[position] ?? 0 } : [];
   });
-  return matches.slice(0, worthOffering(matches, scores.clarity, query));
+  return matches.slice(0, worthOffering(matches, scores.clarity, query)).filter(worthItsTokens(matches));
 }
 
 /** The highest-scoring permitted positions in order, without sorting the thousands that matched a common word. */
@@ -69,4 +73,12 @@ function worthOffering(matches: Match[], clarity: number, query: Query): number 
   const neededAtTenth = 0.65 * clarity * (matches[0]?.score ?? 0);
   const end = matches.findIndex(({ score }, place) => score < neededAtTenth * ((place + 1) / 10) ** 0.5);
   return Math.min(end < 0 ? matches.length : end, query.mostTools);
+}
+
+/** A long shot is not worth a definition several times as long as the others, which every later request carries. */
+function worthItsTokens(matches: Match[]): (match: Match, place: number) => boolean {
+  const lengthOf = ({ tool }: Match) => tool.name.length + tool.description.length + tool.schema.length;
+  const usual = matches.map(lengthOf).sort((a, b) => a - b)[matches.length >> 1] ?? 1;
+  const price = (pricePerPlace * (matches[0]?.score ?? 0)) / usual;
+  return (match, place) => place < freePlaces || match.score >= price * (place + 1) * lengthOf(match);
 }

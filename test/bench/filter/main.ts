@@ -2,7 +2,7 @@ import { cpus } from "node:os";
 import { measureBilling } from "./billing.ts";
 import { measureCpu } from "./cpu.ts";
 import { mean, measureQuality } from "./quality.ts";
-import { publicSets, workplaceSet } from "./sets.ts";
+import { publicSets, writtenSet } from "./sets.ts";
 
 const sets = publicSets();
 if (sets.length === 0)
@@ -10,8 +10,9 @@ if (sets.length === 0)
 const large = sets.filter(({ tools }) => tools.length >= 500);
 
 const report = { quality: [], cpu: [], billing: [], targets: [] };
-for (const set of [...sets, workplaceSet()]) report.quality.push(await measureQuality(set));
-for (const set of [workplaceSet(), ...large]) report.cpu.push(await measureCpu(set));
+for (const set of [...sets, writtenSet("workplace"), writtenSet("operations")])
+  report.quality.push(await measureQuality(set));
+for (const set of [writtenSet("workplace"), ...large]) report.cpu.push(await measureCpu(set));
 for (const set of large) report.billing.push(...(await measureBilling(set)));
 
 if (sets.length > 0) {

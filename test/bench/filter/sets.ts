@@ -9,13 +9,13 @@ const cellsOf = (file) => linesOf(import.meta.dirname, file).map((line) => line.
 const namesIn = (cell) => cell.match(/\S+/g) ?? [];
 
 /** Tools in the manner of popular MCP servers, with terse requests. Model-written and model-labelled. */
-export function workplaceSet() {
-  const tools = cellsOf("workplace-tools.txt").map(([name, description, fields]) => {
+export function writtenSet(name) {
+  const tools = cellsOf(`${name}-tools.txt`).map(([name, description, fields]) => {
     const properties = Object.fromEntries(namesIn(fields).map((field) => [field, { type: "string" }]));
     return { name, description, parameters: { type: "object", properties } };
   });
-  const requests = cellsOf("workplace-requests.txt").map(([query, needed]) => ({ query, tools: namesIn(needed) }));
-  return { name: "workplace", tools, requests };
+  const requests = cellsOf(`${name}-requests.txt`).map(([query, needed]) => ({ query, tools: namesIn(needed) }));
+  return { name, tools, requests };
 }
 
 /** Recall within 30 of AIA's filter (a TF-IDF cosine of at least 0.05), in percent, as measured with the sets. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { listedCatalog } from "../../../infra/search-index/listed-catalog.ts";
 import { findTools } from "../../../shared/selection/find-tools.ts";
-import { workplaceSet } from "../../bench/filter/sets.ts";
+import { writtenSet } from "../../bench/filter/sets.ts";
 import { listed, namesOf, numbered, offerFor, shop } from "./shop.ts";
 
 /** A catalogue in which the named tools are not available. `asked` collects those that were asked. */
@@ -31,7 +31,7 @@ test("tools in play keep their order, and new ones follow", async () => {
 });
 
 test("a follow-up adds only its best few tools", async () => {
-  const catalog = await listedCatalog(workplaceSet().tools);
+  const catalog = await listedCatalog(writtenSet("workplace").tools);
   const text = "And email that to Bob";
   const { picked } = await offerFor(catalog, text, { inPlay: new Map([["weather_get_forecast", 1]]) });
   expect(picked).toHaveLength(3);
@@ -41,7 +41,7 @@ test("a follow-up adds only its best few tools", async () => {
 
 test("a follow-up that only varies the request adds nothing", async () => {
   const inPlay = new Map([["weather_get_forecast", 1]]);
-  const { tools } = await offerFor(await listedCatalog(workplaceSet().tools), "And last week?", { inPlay });
+  const { tools } = await offerFor(await listedCatalog(writtenSet("workplace").tools), "And last week?", { inPlay });
   expect(namesOf(tools)).toEqual(["weather_get_forecast"]);
 });
 

@@ -3,10 +3,10 @@ import { describe, expect, test } from "vitest";
 import { listedCatalog } from "../../../infra/search-index/listed-catalog.ts";
 import { writeIndex } from "../../../shared/selection/write-index.ts";
 import { mean, measureQuality } from "../../bench/filter/quality.ts";
-import { publicSets, workplaceSet } from "../../bench/filter/sets.ts";
+import { publicSets, writtenSet } from "../../bench/filter/sets.ts";
 import { listed, numbered, offerFor, picksOf, shop } from "./shop.ts";
 
-const workplace = workplaceSet();
+const workplace = writtenSet("workplace");
 
 test.each([
   ["I want my money back", "refund_order"],
@@ -31,6 +31,22 @@ test.each([
   ["What's in notes.md?", "Reads a file."],
 ])("%s finds the tool that says %j", async (text, description) => {
   expect(await picksOf([...shop, listed("wanted", description)], text)).toContain("wanted");
+});
+
+test.each(["what's 17 times 23", "12 plus 30", "9 squared"])(
+  "%s puts the calculator before the clock",
+  async (text) => {
+    const tools = [listed("clock", "The time in any time zone."), listed("calculator", "Do arithmetic.")];
+    expect((await picksOf(tools, text))[0]).toBe("calculator");
+  },
+);
+
+test("a very long definition is offered only when it is among the best", async () => {
+  const parameters = { properties: { code: { enum: Array.from({ length: 2000 }, (_, i) => i) } } };
+  const others = Array.from({ length: 7 }, (_, i) => listed(`t${i}x`, "Report on parcels."));
+  const tools = [...others, listed("long", "Report on customs, duties and parcels.", { parameters })];
+  expect(await picksOf(tools, "report on parcels")).toEqual(others.map(({ name }) => name));
+  expect(await picksOf(tools, "report on customs")).toContain("long");
 });
 
 test("a clear request picks a handful", async () => {
@@ -107,7 +123,7 @@ test("a name counts only when it is whole", async () => {
   expect(await picksOf(numbered(3), "请用t1x查")).toEqual(["t1x"]);
 });
 
-test("the words-only index is searched wherever its bytes lie", async () => {
+test("the index is searched wherever its bytes lie", async () => {
   const catalog = await listedCatalog(shop);
   catalog.app.index = async () => Uint8Array.of(0, ...writeIndex(shop)).subarray(1);
   expect((await offerFor(catalog, "a refund, please")).picked).toEqual(["refund_order"]);
@@ -130,8 +146,8 @@ test("any text against any tools gives at most 30 distinct tools", async () => {
   await fc.assert(property, { seed: 1, numRuns: 50 });
 });
 
-test("finds most tools for terse workplace requests", async () => {
-  expect((await measureQuality(workplace)).recallAt30).toBeGreaterThan(85);
+test.each(["workplace", "operations"])("finds most tools for terse %s requests", async (name) => {
+  expect((await measureQuality(writtenSet(name))).recallAt30).toBeGreaterThan(85);
 });
 
 const sets = publicSets();
