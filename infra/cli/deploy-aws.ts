@@ -14,6 +14,7 @@ import { shownFrom } from "../build/paths.ts";
 import type { Project } from "../build/project.ts";
 import { writeFiles } from "../build/write-files.ts";
 import { type Arguments, UsageError } from "./command.ts";
+import { emailSenders } from "./deploy-needs.ts";
 import { findProgram, type Target } from "./deploy-target.ts";
 
 export function awsTarget(location: Location, args: Arguments): Target {
@@ -38,7 +39,7 @@ export function awsTarget(location: Location, args: Arguments): Target {
       const [bundle, assembly] = [dirname(lambdaFile(folder)), join(folder, "cdk.out")];
       await writeFiles(bundle, await bundleLambda(project, folder, { local: false }));
       await rm(assembly, { recursive: true, force: true });
-      const grants = { bedrockModels: bedrockModels(project), emailSenders: emailSenders(project) };
+      const grants = { bedrockModels: bedrockModels(project), emailSenders: emailSenders(project.settings) };
       const template = synthesize(stack, assembly, { bundle, secrets: path, ...grants });
       console.log(`Wrote ${shownFrom(location.cwd, template)}. Its functions read their secrets from ${path} in SSM.`);
       if (dryRun) return 0;
@@ -68,10 +69,4 @@ function bedrockModels({ settings }: Project): string[] {
   const ofAgents = [...settings.agents.values()].flatMap(({ model = "", fallbacks = [] }) => [model, ...fallbacks]);
   const models = new Set([...ofAgents, ...Object.keys(settings.models ?? {})]);
   return [...models].map(splitModel).flatMap(({ provider, model }) => (provider === "bedrock" ? model : []));
-}
-
-/** SES's permissions go by the bare address, without a name such as `Shop <…>`. */
-function emailSenders({ settings }: Project): string[] {
-  const notifiers = Object.values(settings.approvers ?? {}).flatMap(({ notify }) => notify ?? []);
-  return [...new Set(notifiers.flatMap(({ sender }) => sender?.replace(/^.*<|>.*$/g, "").trim() ?? []))];
 }

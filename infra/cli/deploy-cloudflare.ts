@@ -7,6 +7,7 @@ import { bundleWorker, workerFile } from "../build/cloudflare/worker.ts";
 import { wranglerConfigOf } from "../build/cloudflare/wrangler-config.ts";
 import type { Location } from "../build/location.ts";
 import { writeFiles } from "../build/write-files.ts";
+import { emailSenders } from "./deploy-needs.ts";
 import { findProgram, type Target } from "./deploy-target.ts";
 
 export function cloudflareTarget(location: Location): Target {
@@ -16,11 +17,13 @@ export function cloudflareTarget(location: Location): Target {
   // Wrangler runs `toolround build` as its custom build, which would undo the flags that this build was given.
   const env = { ...process.env, TOOLROUND_BUILT: "true" };
 
+  async function readConfig() {
+    const { unstable_readConfig } = await import("wrangler");
+    return unstable_readConfig({ config, env: process.env.CLOUDFLARE_ENV }, { hideWarnings: true });
+  }
+
   return {
-    async plainVariables() {
-      const { unstable_readConfig } = await import("wrangler");
-      return unstable_readConfig({ config, env: process.env.CLOUDFLARE_ENV }, { hideWarnings: true }).vars;
-    },
+    plainVariables: async () => (await readConfig()).vars,
 
     async storedSecrets() {
       const listing = wrangler(["secret", "list", "--format", "json", "--config", config], { stdio: "pipe" });
@@ -35,6 +38,9 @@ export function cloudflareTarget(location: Location): Target {
 
     async ship(project, { secrets, dryRun }) {
       refuseSettings(Object.keys(secrets), "Put");
+      const mailers: { name: string }[] = (await readConfig()).send_email;
+      if (emailSenders(project.settings).length > 0 && !mailers.some(({ name }) => name === "EMAIL"))
+        throw new BuildError('A notifier sends e-mail. Add [[send_email]] with name = "EMAIL" to wrangler.toml.');
       const folder = join(location.root, ".toolround");
       await writeFiles(dirname(workerFile(folder)), await bundleWorker(project, folder, { local: false }));
       const deploy = ["deploy", workerFile(folder), "--config", config];

@@ -3,6 +3,13 @@ import { variablesOf } from "../../shared/mcp/client/endpoint.ts";
 import { knownProviders, modelFromKeys, splitModel } from "../../shared/providers/names.ts";
 import { type Env, variable } from "../../shared/runtime/identity.ts";
 
+const notifiersOf = ({ approvers = {} }: Settings) => Object.values(approvers).flatMap(({ notify }) => notify ?? []);
+
+/** The addresses that notifiers send e-mail from, without a name such as `Shop <…>`. */
+export const emailSenders = (settings: Settings): string[] => [
+  ...new Set(notifiersOf(settings).flatMap(({ sender }) => sender?.replace(/^.*<|>.*$/g, "").trim() ?? [])),
+];
+
 /** The variables that a deployment cannot do without. One of each inner list will do. */
 function neededVariables(settings: Settings, env: Env): string[][] {
   const agents = [...settings.agents.values()];
@@ -12,7 +19,7 @@ function neededVariables(settings: Settings, env: Env): string[][] {
     .map((model) => (model ? (knownProviders[splitModel(model).provider]?.variables ?? []) : keysOfDefaults));
   const readers = [
     ...Object.values(settings.webhooks ?? {}),
-    ...Object.values(settings.approvers ?? {}).flatMap(({ notify }) => notify ?? []),
+    ...notifiersOf(settings),
     ...agents.flatMap(({ onTurnEnd }) => onTurnEnd ?? []),
   ];
   const names = [

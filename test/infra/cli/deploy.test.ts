@@ -88,6 +88,18 @@ export default defineConfig({ model: "openai/gpt-6-luna", fallbacks: ["gemini/ge
     expect(project.calls().map(({ args }) => args[0])).toEqual(["secret"]);
   });
 
+  test("an e-mail notifier needs its binding, or no approver would hear of anything", async () => {
+    const config = `import { defineConfig, notifiers } from "toolround";
+const notify = notifiers.email({ from: "shop@example.com", to: "ann@example.com" });
+export default defineConfig({ publicUrl: "https://shop.example.com", approvers: { ann: { notify } } });`;
+    const project = shop({ ...fake, "toolround.config.ts": config });
+    const deploy = () => project.run(["deploy"], { env: { FAKE_STORED: needed.join() } });
+    expect(await deploy()).toMatchObject({ code: 1, stderr: expect.stringContaining("[[send_email]]") });
+    project.write({ "wrangler.toml": `${wranglerToml}\n[[send_email]]\nname = "EMAIL"\n` });
+    expect((await deploy()).code).toBe(0);
+    expect(project.calls().map(({ args }) => args[0])).toEqual(["secret", "secret", "deploy"]);
+  });
+
   test("a setting cannot be a secret, which no later build could read", async () => {
     const project = shop({ ...fake, "model.env": "TOOLROUND_MODEL=anthropic/claude-opus-5-6" });
     const given = await project.run(["deploy", "--secrets", "model.env"], { env: { FAKE_STORED: needed.join() } });
