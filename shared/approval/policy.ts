@@ -108,7 +108,8 @@ function suspension(
   terms: Omit<ApprovalRequest, "id" | "description" | "digest" | "arguments">,
 ): Extract<Event, { type: "suspended" }> {
   const id = `${call.part.id}.${call.approvals.length}`;
-  const approval = { id, description: entry.description, digest: entry.digest, arguments: input, ...terms };
+  const changed = JSON.stringify(input) === JSON.stringify(call.part.arguments) ? undefined : input;
+  const approval = { id, description: entry.description, digest: entry.digest, arguments: changed, ...terms };
   const notify = notificationsFor(settings, terms.approvers);
   return { type: "suspended", call: call.part.id, approval, notify: notify.length > 0 ? notify : undefined };
 }
