@@ -86,8 +86,9 @@ try {
   const source = values.git ? `git+${pathToFileURL(checkout)}` : pack();
   mkdirSync(app);
   run(app, "npm", "install", "--loglevel=error", source);
-  run(app, "npx", "toolround", "init");
-  run(app, "npm", "install", "--loglevel=error");
+  const [nextStep] = run(app, "npx", "toolround", "init").match(/npm install.*/);
+  run(app, "sh", "-c", `${nextStep} --loglevel=error`);
+  run(app, "npm", "install", "--loglevel=error", "--save-dev", "typescript", "@types/node@24");
 
   writeFileSync(join(app, "entries.ts"), usesEveryEntry);
   run(app, "npx", "tsc", "--noEmit");
