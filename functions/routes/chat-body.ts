@@ -25,8 +25,6 @@ export const chatBody = z.object({
   messageId: z.nullish(z.string()),
   agent: messageBody.shape.agent,
   tools: messageBody.shape.tools,
-  /** By approval id, what the protocol's response has no room for. */
-  approvals: z.optional(z.record(z.string(), z.pick(decisionBody, { arguments: true, content: true }))),
 });
 
 export type ChatBody = z.output<typeof chatBody>;

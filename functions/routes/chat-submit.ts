@@ -7,7 +7,6 @@ import { isAnswered } from "../../shared/conversation/due.ts";
 import type { Message } from "../../shared/conversation/history.ts";
 import type { Log } from "../../shared/conversation/log.ts";
 import { sendMessage } from "../../shared/conversation/send.ts";
-import { own } from "../../shared/util/json.ts";
 import { Problem, type ProblemCode } from "../../shared/util/problem.ts";
 import type { ApiContext } from "../http/context.ts";
 import { type ChatBody, partsOfType, responsesIn, subjectOf, textOfPosted, toChatMessage } from "./chat-body.ts";
@@ -36,7 +35,7 @@ export async function submit(c: ApiContext, log: Log, body: ChatBody): Promise<W
   }
 
   const message = toChatMessage(c, body, subject);
-  // A form that was filled in wrongly stays open, and must not hold up the rest of the chat.
+  // A question whose form has not been filled in stays open, and must not hold up the rest of the chat.
   await record(c, log, responses, ["invalid_arguments"]);
   return fromTheStart((await sendMessage(c.get("runtime"), log.key, message)).message);
 }
@@ -51,16 +50,17 @@ async function regenerate(c: ApiContext, log: Log, message: Message): Promise<vo
   else if (isAnswered(agenda, message.id)) throw unchangeable("An answer cannot be regenerated");
 }
 
+/**
+ * A response is only a yes or a no. The SDK may post it long after the click, and without that click's body, so changed
+ * arguments that came in the body could be lost while the yes still counted.
+ */
 function issuedResponses({ key, conversation }: Log, body: ChatBody) {
   return responsesIn(body).map(({ id, approved, reason }) => {
     const target = parseReference(id);
     const isHere = target?.key.owner === key.owner && target.key.id === key.id;
     const approval = isHere && conversation.history.approvals.get(target.id);
     if (!approval) throw new Problem("not_found", "The history answers an approval that this chat never asked for.");
-    return {
-      approval,
-      verdict: { ...own(body.approvals, id), decision: approved ? "approve" : "deny", reason } as const,
-    };
+    return { approval, verdict: { decision: approved ? "approve" : "deny", reason } as const };
   });
 }
 

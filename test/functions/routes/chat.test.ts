@@ -47,6 +47,8 @@ function setUp(model, { tools = {}, config = {} } = {}) {
       );
       await vi.waitFor(() => expect(page.status).toBe("ready"), patiently);
     },
+    approveWith: ({ approval }, values) =>
+      api.fetch(`/v1/approvals/${approval.id}`, { json: { decision: "approve", ...values }, headers: ann }),
     async decideAsManager(verdict) {
       await api.app.decide((await api.json("/v1/approvals")).items[0], verdict);
     },
@@ -172,14 +174,25 @@ describe("approvals", () => {
     await t.expectSameOnReload();
 
     await t.chat.addToolApprovalResponse({ id: second.approval.id, approved: false, reason: "Too much" });
-    const body = { approvals: { [first.approval.id]: { arguments: { amount: 4 } } } };
-    await t.respond(first, { approved: true, options: { body } });
+    await t.approveWith(first, { arguments: { amount: 4 } });
+    await t.respond(first, { approved: true });
     expect([t.refunds, t.chat.texts]).toEqual([[4], ["Refund both", "May I?Done."]]);
     expect(t.chat.partsOf("tool-refund")).toMatchObject([
       { state: "output-available", output: { refunded: 4 } },
       { state: "output-denied", approval: { reason: "Too much" } },
     ]);
-    expect((await t.app.view({ conversation: "chat", user: "ann" })).approvals[0].decision.via).toBe("chat");
+    expect((await t.app.view({ conversation: "chat", user: "ann" })).approvals[1].decision.via).toBe("chat");
+    await t.expectSameOnReload();
+  });
+
+  test("a change holds when the SDK keeps its response back until another call is answered", async () => {
+    const t = setUp([{ calls: [call("refund", { amount: 100 }), call("refund", { amount: 200 })] }, "Done."]);
+    await t.chat.sendMessage({ text: "Refund both" });
+    const [first, second] = t.chat.partsOf("tool-refund");
+    await t.approveWith(first, { arguments: { amount: 6 } });
+    await t.chat.addToolApprovalResponse({ id: first.approval.id, approved: true });
+    await t.respond(second, { approved: true });
+    expect([t.refunds, t.chat.texts[1]]).toEqual([[6, 200], "Done."]);
     await t.expectSameOnReload();
   });
 
@@ -231,16 +244,32 @@ describe("approvals", () => {
     expect(t.chat.partsOf("data-approval")).not.toMatchObject([{ data: { status: "pending" } }]);
   });
 
-  test.each([true, false])("a crewmate's call is put to the user: %s", async (approved) => {
+  function withCrewmateCalling(name) {
     const script = [
       call("recruit_robot", { name: "bo" }),
       call("assign_robot", { name: "bo", task: "Refund" }),
-      call("refund", { amount: 3 }),
+      call(name, { amount: 3 }),
       "I am through.",
       "Bo is through.",
     ];
     const tools = Object.fromEntries(crewTools({}).map((tool) => [tool.name, tool]));
-    const t = setUp(script, { tools, config: { agents: { default: { crew: true } } } });
+    return setUp(script, { tools, config: { agents: { default: { crew: true } } } });
+  }
+
+  test("a crewmate's call that is a manager's to decide offers no buttons, and its outcome shows on reload", async () => {
+    const t = withCrewmateCalling("big_refund");
+    await t.chat.sendMessage({ text: "Go" });
+    expect(t.chat.partsOf("tool-big_refund")).toMatchObject([{ state: "input-available" }]);
+    expect(t.chat.partsOf("data-approval")).toMatchObject([{ data: { approvers: ["finance"], status: "pending" } }]);
+    await t.expectSameOnReload();
+
+    await t.decideAsManager("approve");
+    t.chat.messages = await validateUIMessages({ messages: (await t.load()).messages });
+    expect([t.refunds, t.chat.texts[1]]).toEqual([[3], "Bo is through."]);
+  });
+
+  test.each([true, false])("a crewmate's call is put to the user: %s", async (approved) => {
+    const t = withCrewmateCalling("refund");
     await t.chat.sendMessage({ text: "Go" });
     expect(t.chat.partsOf("tool-refund")).toMatchObject([{ state: "approval-requested", input: { amount: 3 } }]);
     await t.respond(t.chat.partsOf("tool-refund")[0], { approved });
@@ -248,7 +277,7 @@ describe("approvals", () => {
     await t.expectSameOnReload();
   });
 
-  test("a question's form is filled in through the request's body", async () => {
+  test("a question's form stays open until it is filled in", async () => {
     const schema = { type: "object", properties: { day: { type: "string" } }, required: ["day"] };
     const book = toolWith((_, { answer }) => (answer ? answer.content : question({ message: "Which day?", schema })));
     const t = setUp([call("book"), "Booked."], { tools: { book } });
@@ -258,7 +287,8 @@ describe("approvals", () => {
 
     await t.chat.addToolApprovalResponse({ id: approval.id, approved: true });
     await vi.waitFor(() => expect(t.chat.error?.message).toContain("invalid_arguments"), patiently);
-    await t.chat.sendMessage(undefined, { body: { approvals: { [approval.id]: { content: { day: "Monday" } } } } });
+    await t.approveWith({ approval }, { content: { day: "Monday" } });
+    await t.chat.sendMessage();
     expect(t.chat.partsOf("tool-book")).toMatchObject([{ output: { day: "Monday" } }]);
     await t.expectSameOnReload();
   });
