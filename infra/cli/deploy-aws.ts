@@ -22,6 +22,7 @@ export function awsTarget(location: Location, args: Arguments): Target {
   if (!/^[A-Za-z][A-Za-z0-9-]{0,127}$/.test(stack)) {
     throw new UsageError("--stack must start with a letter, and hold at most 128 letters, digits and hyphens.");
   }
+  followCdkDefaults();
   const path = `/toolround/${stack}`;
   const failedTo = (action: string) => (error: unknown) => {
     throw new BuildError(`Could not ${action} the secrets under ${path} in SSM: ${messageOf(error)}`);
@@ -55,6 +56,14 @@ export function awsTarget(location: Location, args: Arguments): Target {
       );
     },
   };
+}
+
+/** The CDK reads `AWS_DEFAULT_…` too and the SDK does not, which would part the secrets from their stack. */
+function followCdkDefaults(): void {
+  for (const name of ["REGION", "PROFILE"]) {
+    const fallback = process.env[`AWS_DEFAULT_${name}`];
+    if (fallback) process.env[`AWS_${name}`] ||= fallback;
+  }
 }
 
 /** Named after the project, so that two projects in one account do not replace each other. */

@@ -136,14 +136,15 @@ describe("to AWS", () => {
 
   async function fakeSsm() {
     const stored = {};
-    const operations = [];
+    const [operations, regions] = [[], new Set()];
     const server = await serveJson(({ headers, body }, response) => {
       operations.push(headers["x-amz-target"]);
+      regions.add(headers.authorization.split("/")[2]);
       if (body.Name) stored[body.Name] = body;
       response.end(JSON.stringify({ Parameters: Object.values(stored) }));
     });
     onTestFinished(server.close);
-    return { stored, operations, env: { AWS_ENDPOINT_URL: server.url } };
+    return { stored, operations, regions, env: { AWS_ENDPOINT_URL: server.url } };
   }
 
   test("it stores the secrets in SSM, keeps them out of the stack, and hands over to the CDK", async () => {
@@ -160,6 +161,14 @@ describe("to AWS", () => {
     expect(
       project.read(".toolround/cdk.out/toolround-acme-shop.template.json") + project.bundled("lambda"),
     ).not.toContain("sk-private");
+  });
+
+  test("the secrets go to the region that the CDK deploys to, and not the profile's", async () => {
+    const project = shop({ ...fake, "aws-config": "[default]\nregion = us-west-2\n" });
+    const { regions, env } = await fakeSsm();
+    const account = { AWS_REGION: undefined, AWS_DEFAULT_REGION: "eu-west-1", AWS_CONFIG_FILE: "aws-config" };
+    await project.run(["deploy", "--platform", "aws", "--secrets", "secrets.env"], { env: { ...env, ...account } });
+    expect([...regions]).toEqual(["eu-west-1"]);
   });
 
   test("the address of an e-mail notifier is permitted", async () => {
