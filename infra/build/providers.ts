@@ -11,8 +11,11 @@ import { suggest } from "./suggest.ts";
 
 const offline = splitModel(offlineModel).provider;
 
-const modelsOf = ({ agents }: Settings) =>
-  [...agents.values()].flatMap(({ model, fallbacks = [] }) => [model, ...fallbacks]);
+/** A crewmate may be given any model that `models` names. */
+const modelsOf = ({ agents, models = {} }: Settings) => [
+  ...[...agents.values()].flatMap(({ model, fallbacks = [] }) => [model, ...fallbacks]),
+  ...Object.keys(models),
+];
 
 /**
  * The providers to bundle: those that a setting names, and for an agent without a model those whose key is set.

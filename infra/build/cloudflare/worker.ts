@@ -5,9 +5,12 @@ import type { BuildOptions, Plugin } from "esbuild";
 import { type AppOptions, writeApp } from "../app-module.ts";
 import { BuildError } from "../build-error.ts";
 import { bundle } from "../bundle.ts";
+import { failedBuildProblem } from "../failed-build.ts";
 import { packageModule, resolvePath } from "../paths.ts";
 import type { Project } from "../project.ts";
+import { reachableFiles } from "../reachable.ts";
 import type { BuiltFile } from "../write-files.ts";
+import { withoutUnreachable } from "./unreachable.ts";
 
 /** Where, in a build's folder, the Worker's main module goes. The files that it imports lie beside it. */
 export const workerFile = (folder: string): string => join(folder, "worker", "index.js");
@@ -44,7 +47,7 @@ function entryOf({ settings, root, onInput }: Project, folder: string): BuildOpt
 /** Bundles the project as a Worker that needs no further bundling. The files are returned, the main one first, and not written. */
 export async function bundleWorker(project: Project, folder: string, options: AppOptions): Promise<BuiltFile[]> {
   const app = await writeApp(project, folder, options);
-  const { files } = await bundle(project, {
+  const bundled = await bundle(project, {
     ...entryOf(project, folder),
     alias: { "toolround/app": app.file, "toolround/cloudflare": packageModule("functions/cloudflare") },
     outdir: dirname(workerFile(folder)),
@@ -59,21 +62,15 @@ export async function bundleWorker(project: Project, folder: string, options: Ap
     loader: { ".wasm": "copy", ".bin": "copy" },
     minify: !options.local,
     sourcemap: !options.local,
-    plugins: [...app.plugins, lazyBuiltIns],
+    plugins: [withoutUnreachable(project.settings), ...app.plugins, lazyBuiltIns],
   });
-  return files.toSorted((a, b) => Number(b.path === workerFile(folder)) - Number(a.path === workerFile(folder)));
+  return reachableFiles(bundled, project.root, workerFile(folder));
 }
 
 /** Stands in for a local Worker whose build failed, so that requests fail at once and no wake-up is lost. */
 export function brokenWorker(folder: string): BuiltFile[] {
-  const problem = {
-    status: 503,
-    code: "unavailable",
-    title: "Build failed",
-    detail: "The terminal that runs this server says why.",
-  };
   const code = `const headers = { "content-type": "application/problem+json" };
-export default { fetch: () => Response.json(${JSON.stringify(problem)}, { status: 503, headers }) };
+export default { fetch: () => Response.json(${failedBuildProblem}, { status: 503, headers }) };
 export class Conversation {
   constructor(state) { this.state = state; }
   alarm() { return this.state.storage.setAlarm(Date.now() + 2000); }

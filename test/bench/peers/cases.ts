@@ -1,10 +1,7 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gzipSync } from "node:zlib";
-import { cpuOf, interleave, start } from "../rig/contender.ts";
+import { coldStart } from "../rig/cold-start.ts";
+import { cpuOf, gzipKibibytes, interleave, pluck, start } from "../rig/contender.ts";
 import { toolround } from "../rig/ours.ts";
 import { measureRounds } from "../rig/rounds.ts";
-import { scratch, write } from "../rig/scratch.ts";
 import { buildPeer } from "./build-peer.ts";
 import { chatAgentClient, peerClient } from "./clients.ts";
 
@@ -26,34 +23,8 @@ const filtering = toolround("toolround, filter on", { filter: true });
 
 const sizes = [10, 200, 2000];
 
-const pluck = (byName, field) => Object.fromEntries(Object.entries(byName).map(([name, row]) => [name, row[field]]));
 const bySize = (results, key, field) =>
   Object.fromEntries(sizes.map((size) => [key(size), pluck(results[size], field)]));
-
-/** What workerd itself takes to start and answer. It is taken off every cold start. */
-const nothing = {
-  name: "an empty Worker",
-  build() {
-    const folder = scratch();
-    write(folder, "index.js", "export default { fetch: () => new Response() };");
-    return { folder, modules: ["index.js"] };
-  },
-  client: () => ({}),
-};
-
-async function coldStart(contenders, tools, passes) {
-  const built = [];
-  for (const contender of [nothing, ...contenders])
-    built.push({ ...contender, worker: await contender.build({ tools, stream: Boolean(contender.durable) }) });
-  const results = await interleave(built, passes, async (contender) => {
-    const running = await start(contender, contender.worker, { tools });
-    await (contender.name === nothing.name ? fetch(running.url) : running.turn("first", 0));
-    const cpu = await running.cpu();
-    await running.stop();
-    return { cpu };
-  });
-  return Object.fromEntries(contenders.map(({ name }) => [name, results[name].cpu - results[nothing.name].cpu]));
-}
 
 /** Each case takes a filter on its contenders, and gives `{ measurement: { contender: figure } }`. */
 export const cases = {
@@ -101,9 +72,7 @@ export const cases = {
   async bundle({ among }) {
     const bundle = {};
     for (const contender of among([durable, ...stock, tuned, chatAgent])) {
-      const { folder, modules } = await contender.build({ tools: 50 });
-      bundle[contender.name] =
-        gzipSync(Buffer.concat(modules.map((name) => readFileSync(join(folder, name))))).length / 1024;
+      bundle[contender.name] = gzipKibibytes(await contender.build({ tools: 50 }));
     }
     return { bundle };
   },

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { copyFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { startOutside } from "./outside.ts";
 import { scratch } from "./scratch.ts";
 import { catalogOf, scriptOf } from "./script.ts";
@@ -76,3 +77,10 @@ export async function interleave(contenders, passes, sample, { discard = 0 } = {
     Object.fromEntries(Object.keys(values[0]).map((key) => [key, median(values.map((value) => value[key]))]));
   return Object.fromEntries([...samples].map(([name, values]) => [name, medians(values)]));
 }
+
+export const pluck = (byName, field) =>
+  Object.fromEntries(Object.entries(byName).map(([name, row]) => [name, row[field]]));
+
+/** All of a built Worker's modules, as wrangler counts them. */
+export const gzipKibibytes = ({ folder, modules }) =>
+  gzipSync(Buffer.concat(modules.map((name) => readFileSync(join(folder, name))))).length / 1024;

@@ -14,6 +14,7 @@ export async function startOutside() {
   const outside = {
     port: 0,
     calls: 0,
+    lastRequestBytes: 0,
     kvBytes: 0,
     tools: [],
     faults: [],
@@ -25,6 +26,7 @@ export async function startOutside() {
     const { pathname } = new URL(request.url, "http://outside");
     if (request.headers["bench-service"] === "kv") return serveKv(request, pathname, body, response);
     outside.calls++;
+    outside.lastRequestBytes = body.length;
     try {
       await serveModel(pathname, body.toString(), response);
     } catch (error) {
@@ -48,7 +50,7 @@ export async function startOutside() {
     if (missing) throw new Error(`The model was not offered ${missing}.`);
     const { reply, pieces, pause } = replyTo(body);
     const wire = wireOf(path);
-    const streams = body.includes('"stream":true');
+    const streams = body.includes('"stream":true') || path.includes(":stream");
     if (!streams && pieces.length > 1) throw new Error("The model was not asked to stream.");
     if (!streams) return response.setHeader("content-type", "application/json").end(JSON.stringify(wire.whole(reply)));
     response.setHeader("content-type", "text/event-stream");
@@ -73,13 +75,13 @@ function replyTo(body) {
     const pieces = Array.from({ length: Number(deltas) }, (_, i) => `w${i} `);
     return { reply: { id, text: pieces.join("") }, pieces, pause: Number(pause) };
   }
-  const [, tool, turn, text] = /^Please (\w+) for me\. \[question (\d+)\]((?:[^"\\]|\\.)*)/.exec(
+  const [, tool, bytes, turn] = /^Please (\w+) for me in (\d+) bytes\. \[question (\d+)\]/.exec(
     body.slice(body.lastIndexOf("Please ")),
   );
   const marks = new Set(body.match(/\[(question|call|result|answer) \d+\]/g));
   const hasResult = marks.has(`[result ${turn}]`);
   const expected = 4 * turn + (hasResult ? 3 : 1);
   if (marks.size !== expected) throw new Error(`The model was sent ${marks.size} of ${expected} messages.`);
-  const { call, answer } = scriptOf(Number(turn), { tool, bytes: Math.max(Math.round(text.length / 520), 1) * 500 });
+  const { call, answer } = scriptOf(Number(turn), { tool, bytes: Number(bytes) });
   return hasResult ? { reply: { id, text: answer }, pieces: [answer] } : { reply: { id, call }, pieces: [] };
 }

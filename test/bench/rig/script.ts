@@ -5,7 +5,7 @@ const filler = 'The parcel left the depot on Monday, and the "tracking" page has
 export function scriptOf(turn, { tool = "look_up_order", bytes = 500 } = {}) {
   const text = (mark) => `[${mark} ${turn}] `.padEnd(bytes, filler).trim();
   return {
-    question: `Please ${tool} for me. ${text("question")}`,
+    question: `Please ${tool} for me in ${bytes} bytes. ${text("question")}`,
     call: { id: `call_${turn}`, name: tool, input: { order: turn, note: text("call") } },
     result: text("result"),
     answer: text("answer"),

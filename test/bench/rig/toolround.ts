@@ -9,23 +9,24 @@ import { scratch, write } from "./scratch.ts";
 import { catalogOf, instructions } from "./script.ts";
 
 const key = "bench-key-0123456789abcdef0123456789abcdef";
-const variables = { TOOLROUND_API_KEY: key, TOOLROUND_SECRET: `${key}-secret`, ANTHROPIC_API_KEY: "mock" };
+export const variables = { TOOLROUND_API_KEY: key, TOOLROUND_SECRET: `${key}-secret`, ANTHROPIC_API_KEY: "mock" };
 export const authorization = { Authorization: `Bearer ${key}` };
 
 /** A project as a user writes one, with a file for each tool. Unless `filter` is set it offers all of them, as peers do. */
-export function writeProject({ tools, stream = true, filter = false, config = {} }) {
+export function writeProject({ tools, stream = true, filter = false, config = {}, code = "" }) {
   const root = scratch();
   const settings = { model: "anthropic/claude-sonnet-5-6", instructions, modelOptions: { stream }, ...config };
   write(
     root,
     "toolround.config.ts",
-    `export default ${JSON.stringify({ ...settings, tools: { autoFilter: filter } })};`,
+    `import * as toolround from "toolround";
+export default { ...${JSON.stringify({ ...settings, tools: { autoFilter: filter } })}, ${code} };`,
   );
   for (const { name, description, schema, execute, needsApproval } of catalogOf(tools)) {
     const fields = `description: "${description}", parameters: ${schema}, execute: ${execute}`;
-    const code = `import { defineTool } from "toolround";\nimport * as z from "zod";
+    const source = `import { defineTool } from "toolround";\nimport * as z from "zod";
 export default defineTool({ ${fields}${needsApproval ? ", approval: true" : ""} });`;
-    write(root, `tools/${name}.ts`, code);
+    write(root, `tools/${name}.ts`, source);
   }
   return root;
 }

@@ -52,4 +52,48 @@ const responses = {
   },
 };
 
-export const wireOf = (path) => (path.endsWith("/responses") ? responses : anthropic);
+const data = (value) => `data: ${JSON.stringify(value)}\n\n`;
+
+const chat = {
+  whole({ text, call }) {
+    const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
+    const message = call
+      ? { tool_calls: [{ index: 0, id: call.id, type: "function", function: called }] }
+      : { content: text };
+    return { choices: [{ index: 0, message, finish_reason: call ? "tool_calls" : "stop" }] };
+  },
+  events(reply, pieces) {
+    const [{ message, finish_reason }] = chat.whole(reply).choices;
+    const deltas = reply.call ? [message] : pieces.map((content) => ({ content }));
+    const choices = [...deltas.map((delta) => ({ delta })), { delta: {}, finish_reason }];
+    return [...choices.map((choice) => data({ choices: [{ index: 0, ...choice }] })), "data: [DONE]\n\n"];
+  },
+};
+
+const candidate = (part, finishReason) => ({
+  candidates: [{ content: { role: "model", parts: [part] }, finishReason }],
+});
+
+const gemini = {
+  whole: ({ text, call }) =>
+    candidate(call ? { functionCall: { name: call.name, args: call.input } } : { text }, "STOP"),
+  events: (reply, pieces) =>
+    [...pieces.map((text) => candidate({ text })), gemini.whole({ ...reply, text: "" })].map(data),
+};
+
+const bedrock = {
+  whole({ text, call }) {
+    const block = call ? { toolUse: { toolUseId: call.id, name: call.name, input: call.input } } : { text };
+    return { output: { message: { role: "assistant", content: [block] } }, stopReason: call ? "tool_use" : "end_turn" };
+  },
+};
+
+const wires = {
+  "/messages": anthropic,
+  "/responses": responses,
+  "/completions": chat,
+  Content: gemini,
+  "/converse": bedrock,
+};
+
+export const wireOf = (path) => Object.entries(wires).find(([ending]) => path.endsWith(ending))[1];

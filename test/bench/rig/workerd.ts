@@ -1,10 +1,10 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { extname, join } from "node:path";
 import { createInterface } from "node:readline";
-import { setTimeout as sleep } from "node:timers/promises";
+import { meterOf } from "./meter.ts";
 
 // workerd on its own. Miniflare would add Workers of its own to the process whose CPU is measured.
 const { default: binary, compatibilityDate } = createRequire(import.meta.resolve("miniflare"))("workerd");
@@ -45,7 +45,10 @@ export async function startWorkerd(worker, outside, { state, flags = [] }) {
   mkdirSync(state, { recursive: true });
   const config = join(worker.folder, "config.capnp");
   writeFileSync(config, configOf(worker, state, outside));
-  const child = spawn(binary, ["serve", config, "--control-fd=3", ...flags], {
+  // Reading the config's text is no part of a cold start.
+  const compiled = execFileSync(binary, ["compile", "--config-only", config], { maxBuffer: 2 ** 30 });
+  writeFileSync(config, compiled);
+  const child = spawn(binary, ["serve", "--binary", config, "--control-fd=3", ...flags], {
     stdio: ["ignore", "ignore", "inherit", "pipe"],
   });
   running.add(child);
@@ -58,20 +61,9 @@ export async function startWorkerd(worker, outside, { state, flags = [] }) {
   }
   if (!port) throw new Error(`workerd did not start in ${worker.folder}.`);
 
-  const proc = (file) => readFileSync(`/proc/${child.pid}/${file}`, "utf8");
-  const threads = () => readdirSync(`/proc/${child.pid}/task`).map((id) => proc(`task/${id}/schedstat`));
-  const used = () => threads().reduce((sum, stat) => sum + Number.parseInt(stat, 10), 0) / 1e6;
   return {
-    pid: child.pid,
+    ...meterOf(child.pid),
     url: `http://127.0.0.1:${port}`,
-    /** CPU milliseconds of all threads so far, once the work that outlasts a response is over too. */
-    async cpu() {
-      for (let before = used(); ; before = used()) {
-        await sleep(4);
-        if (used() === before && / S /.test(proc("stat"))) return before;
-      }
-    },
-    peakMegabytes: () => Number(/VmHWM:\s*(\d+)/.exec(proc("status"))[1]) / 1024,
     stop: () => child.kill("SIGKILL") && exited,
   };
 }
