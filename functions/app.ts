@@ -54,11 +54,13 @@ export function createApp(options: AppOptions): Hono<Api> {
   open("/approve/*").on(["GET", "POST"], "/approve/:token{.*}", async (c) =>
     (await import("./pages/approval/index.ts")).approvalPage(c),
   );
+  open("/console").get("/console", async (c) => (await import("./pages/console/index.ts")).consolePage(c));
   open("/v1/webhooks/:name").post("/v1/webhooks/:name", async (c) =>
     (await import("./routes/webhooks.ts")).receiveWebhook(c),
   );
   open("/openapi.json").get("/openapi.json", async (c) => (await import("./routes/openapi/index.ts")).describeApi(c));
   open("/files/*").get("/files/:token/:file", async (c) => (await chat()).getChatFile(c));
+  closed("/mcp").all("/mcp", async (c) => (await import("./routes/mcp.ts")).answerMcp(c));
   closed("/v1/*")
     .route("/v1/conversations", conversations)
     .route("/v1", approvals)

@@ -2,7 +2,9 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Plugin } from "esbuild";
 import { buildIndex } from "../search-index/build-index.ts";
+import { failOn } from "./build-error.ts";
 import type { ProjectTool } from "./catalog.ts";
+import { writeConsole } from "./console.ts";
 import { packageModule } from "./paths.ts";
 import type { Project } from "./project.ts";
 import { fitEntries, providersOf } from "./providers.ts";
@@ -28,6 +30,7 @@ const literal = JSON.stringify;
 
 /** Writes the project as an `App` into the folder, for a platform's entry to import. */
 export async function writeApp(project: Project, folder: string, options: AppOptions): Promise<AppModule> {
+  if (!options.local) failOn(project.mcp?.obstacles ?? []);
   const providers = providersOf(project, options.local);
   const entries = await fitEntries(project.tools, providers);
   const index = await buildIndex(
@@ -39,15 +42,18 @@ export async function writeApp(project: Project, folder: string, options: AppOpt
     })),
   );
   const narrowed = narrowedSources(project.tools, folder);
-  const tools = project.tools.map((tool, i) =>
-    tool.permitted
-      ? `${literal(entries[i]).slice(0, -1)}, load: ${loaderOf(tool, narrowed.get(tool.source)?.file)} }`
-      : literal(entries[i]),
-  );
+  const tools = project.tools.map((tool, i) => {
+    const entry = literal(entries[i]);
+    if (!tool.permitted) return entry;
+    if (tool.loader) return `made(${entry}, ${tool.loader(options.local)})`;
+    return `${entry.slice(0, -1)}, load: ${loaderOf(tool, narrowed.get(tool.source)?.file)} }`;
+  });
   const loadProvider = (name: string) =>
     `${name}: async () => (await import(${literal(packageModule(`shared/providers/${name}/index`))})).provider`;
+  await mkdir(folder, { recursive: true });
   const code = `// Made by the Toolround build.
 ${project.configFile ? `import config from ${literal(project.configFile)};` : "const config = {};"}
+const made = (entry, make) => ({ ...entry, load: () => make(entry) });
 
 export default {
   config: ${options.publicUrl ? `{ ...config, publicUrl: config.publicUrl ?? ${literal(options.publicUrl + (project.settings.entry?.path ?? ""))} }` : "config"},
@@ -55,13 +61,14 @@ export default {
   local: ${options.local},
   providers: { ${providers.map(loadProvider).join(", ")} },
   index: async () => new Uint8Array((await import("./index.bin")).default),
+  ${(project.settings.console ?? options.local) ? `console: ${await writeConsole(folder)},` : ""}
+  ${project.settings.mcp ? `mcp: () => import(${literal(packageModule("shared/mcp/server/serve"))}),` : ""}
   tools: [
     ${tools.join(",\n    ")}
   ],
 };
 `;
   const file = join(folder, "app.mjs");
-  await mkdir(folder, { recursive: true });
   const sources = [...new Set(project.tools.map(({ source }) => source))];
   const madeUp = sources.flatMap((source) =>
     source.code ? { file: join(folder, source.specifier), code: source.code } : [],
@@ -80,7 +87,8 @@ export default {
 
 /** `import()` keeps all of a module's exports, so one that holds rejected tools too is imported through one without them. */
 function narrowedSources(tools: ProjectTool[], folder: string) {
-  const mixed = [...Map.groupBy(tools, ({ source }) => source)].filter(
+  const exported = tools.filter(({ loader }) => !loader);
+  const mixed = [...Map.groupBy(exported, ({ source }) => source)].filter(
     ([source, own]) => !source.code && new Set(own.map(({ permitted }) => permitted)).size > 1,
   );
   return new Map(

@@ -2,9 +2,9 @@ import * as z from "zod";
 import type * as config from "../../shared/config/config.ts";
 import type { Hooks } from "../../shared/config/hooks.ts";
 import { defaultLimits } from "../../shared/config/limits.ts";
-import type { McpServerConfig } from "../../shared/mcp/config.ts";
 import type { ModelOptions, ModelTraits } from "../../shared/providers/provider.ts";
 import { jsonSchemaOf } from "../../shared/tool/schema.ts";
+import { serverShape } from "../mcp/server-shape.ts";
 import { acceptedBy, callable, data, duration, flag, madeBy, shapeOf, text, texts, webUrl } from "./shapes.ts";
 
 const count = z.union([z.int().positive(), z.literal(Number.POSITIVE_INFINITY)]);
@@ -75,20 +75,6 @@ const traits = shapeOf<ModelTraits>({
   quirks: byName(z.union([flag, z.string()])),
 }).partial();
 
-const mcpServer = shapeOf<McpServerConfig>({
-  url: webUrl,
-  command: text,
-  args: z.array(z.string()),
-  env: byName(z.string()),
-  headers: byName(z.string()),
-  tokenEnv: text,
-  timeout: duration,
-  prefix: z.string(),
-  only: texts,
-  except: texts,
-  requiresApproval: z.union([flag, texts]),
-}).partial();
-
 const limits = Object.entries(defaultLimits).map(([name, value]) => [
   name,
   typeof value === "string" ? duration : name.startsWith("crew") ? z.int().min(0) : count,
@@ -118,8 +104,9 @@ export const configShape = shapeOf<config.Config>({
   limits: shapeOf(Object.fromEntries(limits)).partial(),
   retention: duration,
   webhooks: byName(madeBy("one of `webhooks`")),
-  mcpServers: byName(mcpServer),
+  mcpServers: byName(serverShape),
   mcp: z.union([flag, shapeOf({ agent: text }).partial()]),
+  console: flag,
   skills: text,
   telemetry: z.strictObject({
     tracer: z.custom(

@@ -16,10 +16,16 @@ export interface LoadedTool extends ExportedTool {
   /** The file that the source's specifier leads to. */
   file: string;
   isCrew?: boolean;
+  /** For a tool that no module exports: the code of a function that makes it from its entry in the catalogue. */
+  loader?(local: boolean): string;
+  /** For a tool that no module exports: the code of a function that makes it from its catalogue entry. */
+  loader?(local: boolean): string;
 }
 
 /** What every provider accepts. */
 const legalName = /^[A-Za-z_][\w-]{0,63}$/;
+
+export const byName = (a: LoadedTool, b: LoadedTool): number => Number(a.name > b.name) - Number(a.name < b.name);
 
 /** Imports the sources and returns their tools together with the ready-made ones, checked and sorted by name. */
 export async function loadTools(
@@ -48,7 +54,7 @@ export async function loadTools(
       problems.push(`${source.label} could not be imported: ${messageOf(error)}`);
     }
   }
-  const tools = [...found.values(), ...readyMade].sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
+  const tools = [...found.values(), ...readyMade].sort(byName);
   failOn([...problems, ...tools.flatMap((tool, i) => problemsOf(tool, tools[i - 1]))]);
   return tools;
 }

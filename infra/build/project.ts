@@ -4,13 +4,14 @@ import { configFromEnvironment } from "../../shared/config/environment.ts";
 import { resolveSettings, type Settings } from "../../shared/config/settings.ts";
 import type { Env } from "../../shared/runtime/identity.ts";
 import { deepMerge } from "../../shared/util/json.ts";
+import type { McpSetup } from "../mcp/load.ts";
 import { failOn } from "./build-error.ts";
 import type { BuildContext } from "./bundle.ts";
 import { catalogue, type ProjectTool } from "./catalog.ts";
 import { loadCrew } from "./crew.ts";
 import { printingToStderr } from "./evaluate.ts";
 import { checkConfig, checkVariableNames, loadConfig } from "./load-config.ts";
-import { loadTools } from "./load-tools.ts";
+import { byName, loadTools } from "./load-tools.ts";
 import { findInProject } from "./location.ts";
 import { resolvePath } from "./paths.ts";
 import { brokenReferences, idleTerms } from "./references.ts";
@@ -21,6 +22,8 @@ export interface ProjectInput extends BuildContext {
   env: Env;
   /** The settings given on the command line. */
   flags: Config;
+  /** The files that `--mcp` names. */
+  mcpFiles?: string[];
 }
 
 /** A project that has been read and found sound. It knows nothing of platforms. */
@@ -30,6 +33,8 @@ export interface Project extends ProjectInput {
   settings: Settings;
   /** Sorted by name, rejected ones included. */
   tools: ProjectTool[];
+  /** Absent when no MCP server is configured. */
+  mcp?: McpSetup;
   warnings: string[];
 }
 
@@ -47,17 +52,19 @@ export const loadProject = (input: ProjectInput): Promise<Project> =>
       findSources(input, paths, itemsOf(settings.tools.require)),
       loadCrew(input, settings),
     );
-    const tools = await catalogue(input, loaded, settings);
+    const taken = loaded.map(({ name }) => name);
+    const usesMcp = config.mcpServers || input.mcpFiles;
+    const mcp = usesMcp && (await (await import("../mcp/load.ts")).loadServers(input, config, taken));
+    const tools = await catalogue(input, [...loaded, ...(mcp?.tools ?? [])].sort(byName), settings);
     failOn(brokenReferences(settings, tools));
+    const names = tools.map(({ name }) => name);
     return {
       ...input,
       config,
       settings,
       tools,
-      warnings: idleTerms(
-        settings,
-        tools.map(({ name }) => name),
-      ),
+      mcp,
+      warnings: [...(mcp?.warnings ?? []), ...idleTerms(settings, names)],
     };
   });
 

@@ -26,8 +26,7 @@ export function brokenReferences(settings: Settings, tools: ProjectTool[]): stri
   }
   for (const [name, agent] of settings.agents) {
     expect(`agents.${name}.approvers`, "approver", agent.approvers, approvers);
-    // The tools of MCP servers are not in this list.
-    if (!isRecord(agent.toolChoice) || settings.mcpServers) continue;
+    if (!isRecord(agent.toolChoice)) continue;
     const usable = permitted.map((tool) => tool.name).filter(permittedBy(agent.tools));
     expect(`toolChoice of the agent "${name}"`, "permitted tool", [agent.toolChoice.tool], usable);
   }

@@ -5,6 +5,7 @@ import { devVarsFile, localVariables, makeLocalSecrets } from "../build/local-va
 import { configNames } from "../build/location.ts";
 import { shownFrom } from "../build/paths.ts";
 import { watchInputs } from "../build/watch.ts";
+import { localMcpVariables } from "../mcp/local.ts";
 import type { Command } from "./command.ts";
 import { openProject } from "./open-project.ts";
 import { platformFlag, platformOf } from "./platform-flag.ts";
@@ -33,11 +34,14 @@ export const command: Command = {
     const secrets = makeLocalSecrets(location).join(" and ");
     if (secrets) console.log(`Saved a new ${secrets} in ${shownFrom(location.cwd, devVarsFile(location))}.`);
 
-    const surroundings = () => ({ variables: localVariables(location), wranglerConfig: wranglerConfigOf(location) });
+    const surroundings = (more = {}) => ({
+      variables: { ...localVariables(location), ...more },
+      wranglerConfig: wranglerConfigOf(location),
+    });
     async function serve() {
       const project = await openProject(args, { onInput: watcher.add });
       const files = await platform.bundle(project, folder, { local: true, publicUrl: url });
-      await runtime.serve({ files, ...surroundings() });
+      await runtime.serve({ files, ...surroundings(await localMcpVariables(project)) });
       return project;
     }
     const watcher = watchInputs(async () => {

@@ -18,11 +18,16 @@ interface Listed {
 
 export const command: Command = {
   usage: "--list-tools",
-  flags: { json: { help: "Print [{ name, description, parameters, source }]" }, ...projectFlags },
+  flags: {
+    json: { help: "Print [{ name, description, parameters, source }]" },
+    "mcp-list": { help: "Only the tools of MCP servers, by server" },
+    ...projectFlags,
+  },
   async run(args) {
     const project = await openProject(args);
+    const fromServers = new Set(project.mcp?.tools.map(({ name }) => name));
     const tools = project.tools
-      .filter(({ permitted }) => permitted)
+      .filter(({ name, permitted }) => permitted && (!args.has("mcp-list") || fromServers.has(name)))
       .map(({ entry: { name, description, schema, source }, tool: { examples, needs } }) => {
         return { name, description, parameters: JSON.parse(schema), source, examples, needs };
       });

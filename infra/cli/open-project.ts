@@ -11,13 +11,18 @@ interface Options extends Pick<ProjectInput, "onInput"> {
   local?: boolean;
 }
 
-/** Loads the project that the flags point at, and prints its warnings. */
-export async function openProject(args: Arguments, { local = true, onInput }: Options = {}): Promise<Project> {
+/** Where the flags point, and the variables that apply there. */
+export async function projectInput(args: Arguments, { local = true, onInput }: Options = {}): Promise<ProjectInput> {
   const input = readProjectFlags(args);
   const saved = Object.entries(localVariables(input, {})).filter(([name]) => local || !name.startsWith("TOOLROUND_"));
   const vars = platformOf(args) === "cloudflare" ? await wranglerSettings(input) : {};
   const env = { ...vars, ...Object.fromEntries(saved), ...process.env };
-  const project = await loadProject({ ...input, env, onInput });
+  return { ...input, env, onInput };
+}
+
+/** Loads the project that the flags point at, and prints its warnings. */
+export async function openProject(args: Arguments, options?: Options): Promise<Project> {
+  const project = await loadProject(await projectInput(args, options));
   project.warnings.forEach(warn);
   return project;
 }

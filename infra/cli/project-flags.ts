@@ -8,6 +8,7 @@ export const projectFlags: Flags = {
   model: { value: "PROVIDER/MODEL", help: "The model, such as anthropic/claude-sonnet-5-6" },
   tools: { value: "PATHS", help: "Tool files and folders, in place of tools.paths" },
   require: { value: "PACKAGES", alias: "rq", help: "npm packages that export tools" },
+  mcp: { value: "FILE", help: "A JSON file of mcpServers, whose tools join the others" },
   "allowed-tools": { value: "TERMS", alias: "at", help: "Keep only tools whose name holds a term; =name is exact" },
   "rejected-tools": { value: "TERMS", alias: "rt", help: "Then drop tools whose name holds a term" },
   "no-auto-tool-filter": { help: "Offer every permitted tool on every turn" },
@@ -19,7 +20,7 @@ export const projectFlags: Flags = {
 const approvalModes: ApprovalMode[] = ["ask", "approve", "deny"];
 
 /** Where the project is, and the settings that the flags give. */
-export function readProjectFlags(args: Arguments): Location & { flags: Config } {
+export function readProjectFlags(args: Arguments): Location & { flags: Config; mcpFiles?: string[] } {
   const approval = approvalModes.find((mode) => mode === args.value("tool-approval"));
   if (args.has("tool-approval") && !approval) throw new UsageError("--tool-approval must be ask, approve or deny.");
   const flags: Config = {
@@ -36,5 +37,9 @@ export function readProjectFlags(args: Arguments): Location & { flags: Config } 
     },
   };
   // Going through JSON drops the keys that were not given.
-  return { ...locate(process.cwd(), args.value("config")), flags: JSON.parse(JSON.stringify(flags)) };
+  return {
+    ...locate(process.cwd(), args.value("config")),
+    flags: JSON.parse(JSON.stringify(flags)),
+    mcpFiles: args.values("mcp"),
+  };
 }

@@ -111,6 +111,8 @@ export interface Config extends AgentDefaults {
   webhooks?: Record<string, Webhook>;
   mcpServers?: Record<string, McpServerConfig>;
   mcp?: McpServingConfig;
+  /** Serves the web console at `/console`. By default, only local builds do. */
+  console?: boolean;
   /** The folder of the crew's Markdown skills. Defaults to `./skills`. */
   skills?: string;
   /** Makes OpenTelemetry spans of rounds, model calls and tool runs. */

@@ -2,6 +2,8 @@ import type { Config } from "../config/config.ts";
 import type { Provider } from "../providers/provider.ts";
 import type { Tool } from "../tool/tool.ts";
 import type { JsonObject } from "../util/json.ts";
+import type { Caller } from "./identity.ts";
+import type { Runtime } from "./runtime.ts";
 
 /** What the build makes of a project. Whatever costs time to evaluate is behind a function. */
 export interface App {
@@ -14,6 +16,10 @@ export interface App {
   index(): Promise<Uint8Array>;
   /** By the prefix of a model's name. Only those that the project uses are here. */
   providers: Record<string, () => Promise<Provider>>;
+  /** The console's page, and the SHA-256 of its script in Base64. Absent when the build leaves it out. */
+  console?(): Promise<{ html: ArrayBuffer; scriptHash: string }>;
+  /** What answers at `/mcp`. Absent unless `mcp` is on. */
+  mcp?(): Promise<{ serveMcp(runtime: Runtime, caller: Caller, request: Request): Promise<Response> }>;
   /** True under `toolround dev` and other local commands, and never in a deployment. */
   local?: boolean;
 }
