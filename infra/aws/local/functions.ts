@@ -26,6 +26,7 @@ export async function startFunctions({ env, output, ...given }: FunctionsOptions
   const [port] = await Promise.race([once(child, "message"), failed]);
   return {
     url: `http://127.0.0.1:${port}`,
+    pid: child.pid,
     exited,
     /** Ends the process without warning, as Lambda may. */
     async kill(): Promise<void> {
