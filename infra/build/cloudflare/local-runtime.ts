@@ -1,9 +1,10 @@
 import { dirname, extname, join } from "node:path";
-import { convertV4MiniflareOptions, Miniflare, type V4WorkerOptions } from "miniflare";
+import { convertV4MiniflareOptions, Log, Miniflare, type V4WorkerOptions } from "miniflare";
 import { messageOf } from "../../../shared/util/errors.ts";
 import { BuildError } from "../build-error.ts";
 import type { Variables } from "../local-variables.ts";
 import type { BuiltFile } from "../write-files.ts";
+import { wranglerOptions } from "./wrangler-options.ts";
 
 export interface LocalWorker {
   files: BuiltFile[];
@@ -24,8 +25,21 @@ const moduleTypes = { ".js": "ESModule", ".wasm": "CompiledWasm", ".bin": "Data"
 /** Shells often set these, and the Worker would take them for its bindings. */
 const bindingNames = /^(CONVERSATIONS|USER_VALUES|STORE|DISK|EMAIL|BROWSER|DB|AI)$/;
 
+/** Miniflare saves an e-mail in place of sending it, and says where. The rest of what it says is of no use here. */
+function emailLog(onLog: (message: string) => void): Log {
+  const log = new Log();
+  log.logWithLevel = (_level, message) => {
+    if (message.includes("send_email")) onLog(message);
+  };
+  return log;
+}
+
 /** workerd on a loopback port, keeping its state in a folder. */
-export function localRuntime(port: number, stateFolder: string): LocalRuntime {
+export function localRuntime(
+  port: number,
+  stateFolder: string,
+  onLog: (message: string) => void = console.error,
+): LocalRuntime {
   let miniflare: Miniflare | undefined;
   return {
     async serve(worker) {
@@ -34,10 +48,11 @@ export function localRuntime(port: number, stateFolder: string): LocalRuntime {
         port,
         cf: false,
         logRequests: false,
+        log: emailLog(onLog),
         // The layout of wrangler's --persist-to, so that its commands can reach the same data.
         resourcePersistencePath: join(stateFolder, "v3"),
-        handleStructuredLogs: ({ message }) => console.error(message),
-        workers: await workersFor(worker),
+        handleStructuredLogs: ({ message }) => onLog(message),
+        workers: await workersFor(worker, stateFolder),
       });
       try {
         await miniflare?.setOptions(options);
@@ -52,8 +67,11 @@ export function localRuntime(port: number, stateFolder: string): LocalRuntime {
   };
 }
 
-async function workersFor({ files, variables, wranglerConfig }: LocalWorker): Promise<V4WorkerOptions[]> {
-  const own = wranglerConfig ? await readWrangler(wranglerConfig) : undefined;
+async function workersFor(
+  { files, variables, wranglerConfig }: LocalWorker,
+  stateFolder: string,
+): Promise<V4WorkerOptions[]> {
+  const own = wranglerConfig ? await wranglerOptions(wranglerConfig, stateFolder) : undefined;
   const modules = files
     .map(({ path, contents }) => ({
       path,
@@ -80,15 +98,4 @@ async function workersFor({ files, variables, wranglerConfig }: LocalWorker): Pr
     },
   };
   return [worker as V4WorkerOptions, ...(own?.externalWorkers ?? [])];
-}
-
-async function readWrangler(path: string) {
-  const { unstable_getMiniflareWorkerOptions, unstable_readConfig } = await import("wrangler");
-  try {
-    const env = process.env.CLOUDFLARE_ENV;
-    const config = unstable_readConfig({ config: path, env }, { hideWarnings: true });
-    return { name: config.name, ...unstable_getMiniflareWorkerOptions(config, env) };
-  } catch (error) {
-    throw new BuildError(`${path}: ${messageOf(error)}`);
-  }
 }
