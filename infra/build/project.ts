@@ -57,6 +57,7 @@ export const loadProject = (input: ProjectInput): Promise<Project> =>
     const mcp = usesMcp && (await (await import("../mcp/load.ts")).loadServers(input, config, taken));
     const tools = await catalogue(input, [...loaded, ...(mcp?.tools ?? [])].sort(byName), settings);
     failOn(brokenReferences(settings, tools));
+    if (mcp) settings.mcpServers = Object.fromEntries(mcp.servers.map(({ name, config }) => [name, config]));
     const names = tools.map(({ name }) => name);
     return {
       ...input,

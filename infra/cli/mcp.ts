@@ -1,3 +1,4 @@
+import { revealHidden } from "../../shared/approval/hidden-characters.ts";
 import { messageOf } from "../../shared/util/errors.ts";
 import { loadConfig } from "../build/load-config.ts";
 import { suggest } from "../build/suggest.ts";
@@ -10,13 +11,6 @@ import { type Command, UsageError } from "./command.ts";
 import { projectInput } from "./open-project.ts";
 import { projectFlags } from "./project-flags.ts";
 import { warn } from "./terminal.ts";
-
-/** Characters that a model reads and a reviewer cannot see. */
-const revealed = (line: string) =>
-  line.replace(
-    /[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu,
-    (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`,
-  );
 
 export const command: Command = {
   usage: "mcp refresh [SERVER…]",
@@ -45,7 +39,7 @@ export const command: Command = {
       const lines = difference(pins.get(name), answer.value);
       if (lines.length === 0 && pins.get(name)?.fingerprint === answer.value.fingerprint) lines.push("No change.");
       else changed.set(name, answer.value);
-      console.log([name, ...lines.map((line) => `  ${line}`)].map(revealed).join("\n"));
+      console.log([name, ...lines.map((line) => `  ${line}`)].map(revealHidden).join("\n"));
     }
 
     const isChecking = args.has("check");

@@ -51,6 +51,16 @@ export const operations: Record<`${"GET" | "POST" | "DELETE"} /${string}`, Opera
     isOpen: true,
     responses: { 200: ["An OpenAPI document.", json({ type: "object" })] },
   },
+  "POST /mcp": {
+    operationId: "answerMcp",
+    summary: "Speak the Model Context Protocol, if the config turns it on",
+    body: json({ type: "object" }),
+    responses: {
+      200: ["A JSON-RPC answer.", { ...json({ type: "object" }), "text/event-stream": { type: "string" } }],
+      202: ["A notification was received."],
+      400: ["A JSON-RPC error.", { ...json({ type: "object" }), "application/problem+json": "Problem" }],
+    },
+  },
   "GET /console": {
     operationId: "showConsole",
     summary: "Show the operator's console, if the build includes it",

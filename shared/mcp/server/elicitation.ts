@@ -21,8 +21,8 @@ export function elicitationFor(view: ApprovalView, request: McpRequest, fault?: 
   const asked = question?.message ?? `Approve ${tool}?\n${JSON.stringify(view.arguments, null, 2)}`;
   const message = revealHidden([fault, caution, asked].filter(Boolean).join("\n\n"));
   const params = question?.url
-    ? modes.url && { mode: "url", message, url: question.url }
-    : (modes.form || !modes.url) && { mode: "form", message, requestedSchema: question?.schema ?? confirmation };
+    ? Boolean(modes.url) && { mode: "url", message, url: question.url }
+    : Boolean(modes.form || !modes.url) && { mode: "form", message, requestedSchema: question?.schema ?? confirmation };
   // MCP's forms are flat, so not every question fits.
   const elicitation = {
     method: "elicitation/create",

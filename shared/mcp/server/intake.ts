@@ -40,14 +40,14 @@ const digestOf = async (...values: unknown[]) => toHex(await sha256(JSON.stringi
 export async function intake(wanted: Wanted, { state, key }: { state?: string; key?: string }): Promise<Intake> {
   const { runtime, caller, agent, call } = wanted;
   const { owner } = caller;
-  const bookmarks = userState(runtime.store.values, owner, "mcp");
+  const bookmarks = userState(runtime.store.values, owner, "runtime");
   const digest = await digestOf(agent, call, key);
-  const bookmark = await bookmarks.get<string>(digest);
+  const bookmark = await bookmarks.get<string>(`mcp:${digest}`);
   const withKeep = ({ log, message }: Pick<Intake, "log" | "message">): Intake => ({
     log,
     message,
     async keep(isKept) {
-      if (isKept !== (bookmark === log.key.id)) await bookmarks.set(digest, isKept ? log.key.id : undefined);
+      if (isKept !== (bookmark === log.key.id)) await bookmarks.set(`mcp:${digest}`, isKept ? log.key.id : undefined);
     },
   });
   const send = async (id: string, key?: string) =>

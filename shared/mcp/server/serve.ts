@@ -16,14 +16,14 @@ import { failure } from "./result.ts";
 export function serveMcp(runtime: Runtime, caller: Caller, request: Request): Promise<Response> {
   const { mcp, limits } = runtime.settings;
   const agent = (typeof mcp === "object" && mcp.agent) || defaultAgent;
-  if (!reachableAgents(runtime.settings, caller).includes(agent))
+  if (!reachableAgents(runtime.settings, caller).some(({ name }) => name === agent))
     throw new Problem("forbidden", "These tools are served to the operator only.");
   const options = { maxRequestBodySize: Math.min(limits.bodyBytes, Number.MAX_SAFE_INTEGER), logger: {} };
   return createMcpHandler(() => serverFor(runtime, caller, agent), options).fetch(request);
 }
 
 function serverFor(runtime: Runtime, caller: Caller, agent: string): Server {
-  const server = new Server(implementation, { capabilities: { tools: {} }, logger: {} });
+  const server = new Server(implementation, { capabilities: { tools: {} } });
   const catalog = catalogOf(runtime, { agent, owner: caller.owner, caller });
   // A crew lives in one conversation, and here each call has its own.
   const isServed = async (tool: CatalogTool) => !tool.crew && catalog.permitted(tool) && catalog.available(tool);

@@ -104,6 +104,7 @@ test("real responses fit it, with no field left out", async () => {
     expectFit({ $ref: "#/components/schemas/Event" }, event);
   await request("/v1/calls/none/outcome", 404, { json: { happened: true } });
   await request("/console", 404);
+  await request("/mcp", 404, { json: {} });
   await request("/v1/chat/c/stream", 204);
   const chat = await request("/v1/chat/c", 200);
   await request(chat.messages[1].parts.find(({ type }) => type === "file").url, 200);
