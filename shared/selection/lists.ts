@@ -5,7 +5,7 @@ export const termsOf = (list: readonly string[]): string[] =>
   list.flatMap((item) => item.split(",")).flatMap((term) => term.trim().toLowerCase() || []);
 
 /** A term is a part of the name in any case, or with `=` before it the whole name. */
-export const matchesTerm = (name: string, term: string): boolean =>
+const matchesTerm = (name: string, term: string): boolean =>
   term.startsWith("=") ? name.toLowerCase() === term.slice(1).trim() : name.toLowerCase().includes(term);
 
 /** The test of whether a name passes every one of the lists. */

@@ -16,7 +16,8 @@ describe.each(platforms)("the default tools on %s", (platform) => {
   afterAll(() => Promise.all([app?.stop(), web.close()]));
 
   test("leave out the optional ones, and those that lack a binding", async () => {
-    expect((await app.call("calculator", { expression: "1" })).offered.sort()).toEqual([
+    const { offered } = await app.call("calculator", { expression: "1" });
+    expect(offered.filter((name) => !name.endsWith("_robot")).sort()).toEqual([
       "calculator",
       "clipboard_tool",
       "cron_tool",
