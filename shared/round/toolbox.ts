@@ -1,6 +1,7 @@
 import { attachmentsOf } from "../conversation/attachments.ts";
 import type { ToolResult } from "../conversation/content.ts";
 import type { Approval, Call } from "../conversation/history.ts";
+import { redactFailure } from "../runtime/redact.ts";
 import { userDisk } from "../runtime/user-disk.ts";
 import { userState } from "../runtime/user-state.ts";
 import type { ToolContext } from "../tool/context.ts";
@@ -53,7 +54,8 @@ export function createToolbox(round: Lease) {
 
     async resultOf(returned: unknown): Promise<ToolResult> {
       const { limits } = runtime.settings;
-      const convert = (signal: AbortSignal) => toResult(returned, { saveFile: attachments.save, limits, signal });
+      const convert = async (signal: AbortSignal) =>
+        redactFailure(env, await toResult(returned, { saveFile: attachments.save, limits, signal }));
       return within(runtime.clock, limits.toolTime, convert).catch(() =>
         errorResult("The tool did run, but its files took too long to fetch and store."),
       );

@@ -1,3 +1,4 @@
+import type { ToolResult } from "../conversation/content.ts";
 import type { Env } from "./identity.ts";
 
 const secretNames = /KEY|SECRET|TOKEN|PASSWORD|WEBHOOK|SLACK|DATABASE_URL/i;
@@ -11,4 +12,11 @@ export function redact(env: Env, text: string): string {
       redacted = redacted.replaceAll(form, `[${name}]`);
   }
   return redacted;
+}
+
+/** A tool may as well return an error as throw it. */
+export function redactFailure(env: Env, result: ToolResult): ToolResult {
+  if (!result.isError) return result;
+  const parts = result.parts.map((part) => (part.type === "text" ? { ...part, text: redact(env, part.text) } : part));
+  return { ...result, parts };
 }

@@ -1,6 +1,6 @@
-import { Buffer } from "node:buffer";
+import { Buffer, isUtf8 } from "node:buffer";
 import type { FilePart } from "../../conversation/content.ts";
-import { defuse } from "../../conversation/notice.ts";
+import { defuse, notice } from "../../conversation/notice.ts";
 import { fromBase64, toBase64, toText } from "../../util/bytes.ts";
 import { randomId } from "../../util/crypto.ts";
 import { ModelError } from "../model-error.ts";
@@ -65,9 +65,15 @@ function expectedSize(piece: string | Slot): number {
   return piece.as === "text" ? piece.file.size : base64Size(piece.file.size);
 }
 
+const notUtf8 = notice(
+  "UnsupportedAttachmentError: this file is not UTF-8 text, so it cannot be shown. It may be UTF-16 or Windows-1252. " +
+    "The file is stored.",
+).text;
+
 async function read({ file, as }: Slot, io: ModelIo): Promise<string | Uint8Array> {
   const bytes = await io.readFile(file);
-  return as === "text" ? JSON.stringify(defuse(toText(bytes))).slice(1, -1) : bytes;
+  if (as === "base64") return bytes;
+  return JSON.stringify(isUtf8(bytes) ? defuse(toText(bytes)) : notUtf8).slice(1, -1);
 }
 
 /** A multiple of three, so that no slice but the last is padded. */

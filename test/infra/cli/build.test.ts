@@ -16,7 +16,7 @@ test("a deployment holds nothing local: no stand-in model, secret or setting fro
   const sources = builtFiles(project, ".map").flatMap((map) => JSON.parse(map).sources);
   const including = (pattern) => sources.filter((source) => pattern.test(source));
   expect(including(/providers\/anthropic\/index/)).toHaveLength(1);
-  expect(including(/providers\/(offline|openai|bedrock|gemini)\/|@aws-sdk|\/infra\//)).toEqual([]);
+  expect(including(/providers\/(offline|openai|bedrock|gemini)\/|@aws-sdk|thesaurus|\/infra\//)).toEqual([]);
   expect(workerOf(project).match(/local-(secret|key)/)).toBeNull();
 });
 

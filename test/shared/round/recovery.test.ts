@@ -99,6 +99,13 @@ it("keeps a file's name and a request's schema out of the runtime's own words", 
   expect(insideNotices(app.model.requests[0])).not.toContain("FORGED");
 });
 
+it("takes secrets out of an error that a tool returns", async () => {
+  const leak = plainTool((_, { env }) => ({ error: `Bad key ${env.SHOP_KEY}` }));
+  const app = createTestApp({ tools: { leak }, env: { SHOP_KEY: "sk_live_123456" }, model: [call("leak"), "Sorry."] });
+  await app.send("Go");
+  expect(lastResults(app.model.requests[1])[0]).toContain("Bad key [SHOP_KEY]");
+});
+
 it("takes secrets out of errors before they reach the log, the model or the logs", async () => {
   const leak = plainTool((_, { env }) => new Request(`shop.test/refund?key=${env.SHOP_KEY}`));
   const app = createTestApp({

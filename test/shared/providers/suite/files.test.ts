@@ -13,6 +13,13 @@ describe.each(await useStandIns())("$name", ({ standIn, start, sent, can, model 
       .items.map(({ text }) => text)
       .join("\n");
 
+  test.each(["latin1", "utf16le"])("a text file saved as %s is reported, not garbled", async (encoding) => {
+    standIn.script(done);
+    await start().send("Read it", upload("names.csv", "text/csv", Buffer.from("Müller;5", encoding)));
+    expect(texts()).toContain("not UTF-8");
+    expect(texts()).not.toContain("\ufffd");
+  });
+
   describe.each([
     { name: "chart.png", mediaType: "image/png", bytes: png, taken: can.images },
     { name: "report.pdf", mediaType: "application/pdf", bytes: pdf, taken: can.pdfs },
@@ -27,7 +34,7 @@ describe.each(await useStandIns())("$name", ({ standIn, start, sent, can, model 
       expect(warnings).toHaveLength(taken ? 0 : 1);
       for (const { message } of warnings) {
         for (const word of ["UnsupportedAttachmentError", origin, mediaType, model]) expect(message).toContain(word);
-        expect(texts()).toContain(message);
+        expect(texts()).toContain(message.replace(` Its name is ${name}.`, ""));
       }
     }
 
