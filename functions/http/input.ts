@@ -6,14 +6,17 @@ import type { ApiContext } from "./context.ts";
 
 export const mediaTypeOf = (header: string | undefined): string => header?.split(";")[0]?.trim().toLowerCase() ?? "";
 
+/** The length that the platform holds the body to, if any. */
+const fixedLength = (c: ApiContext) =>
+  c.req.header("Transfer-Encoding") ? Number.NaN : Number(c.req.header("Content-Length"));
+
 /** The body's bytes. It stops reading at the limit, whatever Content-Length says. `name` is the limit's, for the error. */
 export async function readBytes(c: ApiContext, limit: number, name: string): Promise<Uint8Array<ArrayBuffer>> {
   const tooLarge = () => new Problem("too_large", `The body is larger than ${limit} bytes (limits.${name}).`);
-  const declared = c.req.header("Content-Length");
-  if (Number(declared) > limit) throw tooLarge();
+  if (Number(c.req.header("Content-Length")) > limit) throw tooLarge();
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
-  if (declared && !c.req.header("Transfer-Encoding")) chunks.push(new Uint8Array(await c.req.arrayBuffer()));
+  if (fixedLength(c) <= limit) chunks.push(new Uint8Array(await c.req.arrayBuffer()));
   else
     for await (const chunk of c.req.raw.body ?? []) {
       size += chunk.length;
@@ -23,6 +26,15 @@ export async function readBytes(c: ApiContext, limit: number, name: string): Pro
   const bytes = chunks.length === 1 && chunks[0] ? chunks[0] : new Uint8Array(await new Blob(chunks).arrayBuffer());
   if (bytes.length > limit) throw tooLarge();
   return bytes;
+}
+
+/** A form of known length is parsed from the request itself, which saves two copies of its files. */
+export async function readFormData(c: ApiContext, limit: number, name: string): Promise<FormData> {
+  const headers = { "Content-Type": c.req.header("Content-Type") ?? "" };
+  const source = fixedLength(c) <= limit ? c.req.raw : new Response(await readBytes(c, limit, name), { headers });
+  return source.formData().catch(() => {
+    throw new Problem("invalid_request", "The body is not a well-formed multipart form.");
+  });
 }
 
 export function parseJson(c: ApiContext, source: string | Uint8Array): unknown {
