@@ -1,6 +1,6 @@
 import { Problem } from "../../shared/util/problem.ts";
 import type { ApiContext } from "../http/context.ts";
-import { readBytes } from "../http/input.ts";
+import { parseJson, readBytes } from "../http/input.ts";
 
 export async function answerMcp(c: ApiContext): Promise<Response> {
   const runtime = c.get("runtime");
@@ -14,8 +14,8 @@ export async function answerMcp(c: ApiContext): Promise<Response> {
     throw new Problem("forbidden", "This request comes from a page whose origin is not in cors.origins.");
 
   const { url, method, headers, signal } = c.req.raw;
-  const body = method === "POST" ? await readBytes(c, settings.limits.bodyBytes, "bodyBytes") : undefined;
+  const body = method === "POST" ? parseJson(c, await readBytes(c, settings.limits.bodyBytes, "bodyBytes")) : undefined;
   const { serveMcp } = await app.mcp();
-  const response = await serveMcp(runtime, c.get("caller"), new Request(url, { method, headers, body, signal }));
+  const response = await serveMcp(runtime, c.get("caller"), new Request(url, { method, headers, signal }), body);
   return c.newResponse(response.body, response);
 }

@@ -19,7 +19,7 @@ export interface App {
   /** The console's page, and the SHA-256 of its script in Base64. Absent when the build leaves it out. */
   console?(): Promise<{ html: ArrayBuffer; scriptHash: string }>;
   /** What answers at `/mcp`. Absent unless `mcp` is on. */
-  mcp?(): Promise<{ serveMcp(runtime: Runtime, caller: Caller, request: Request): Promise<Response> }>;
+  mcp?(): Promise<{ serveMcp(runtime: Runtime, caller: Caller, request: Request, body: unknown): Promise<Response> }>;
   /** True under `toolround dev` and other local commands, and never in a deployment. */
   local?: boolean;
 }

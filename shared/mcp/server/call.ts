@@ -1,85 +1,108 @@
-import type { CallToolResult, InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
+import {
+  type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type InputRequiredResult,
+  inputRequired,
+  ProtocolError,
+  ProtocolErrorCode,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import { decide, openApproval } from "../../approval/decide.ts";
 import { approvalStatus } from "../../approval/decision.ts";
 import { viewApproval } from "../../approval/view.ts";
-import { follow } from "../../conversation/follow.ts";
-import type { Approval } from "../../conversation/history.ts";
-import { isRecord, own } from "../../util/json.ts";
-import { applyResponse, elicitationFor } from "./elicitation.ts";
-import { callOf, type Intake, intake, type Wanted } from "./intake.ts";
-import { failure, stillRunning, toCallResult, waitingFor } from "./result.ts";
+import { describeTime } from "../../approval/wording.ts";
+import { waitUntil } from "../../conversation/commands.ts";
+import { isAnswered } from "../../conversation/due.ts";
+import type { Approval, Message } from "../../conversation/history.ts";
+import type { Log } from "../../conversation/log.ts";
+import { sameJson } from "../../util/json.ts";
+import { Problem } from "../../util/problem.ts";
+import { requestsFor, verdictIn, wentToPage } from "./elicitation.ts";
+import { relayProgress } from "./progress.ts";
+import { failure, outcome, pending } from "./results.ts";
+import { callOf, markCollected, type Order, placeOrder } from "./ticket.ts";
 
-export type McpRequest = ServerContext["mcpReq"];
+type Request = ServerContext["mcpReq"];
 
-/** Most clients give up after a minute, and would then not learn that the call goes on. */
-const longestWait = 50_000;
+interface Standing {
+  log: Log;
+  message: Message;
+  /** The request repeats an earlier one, and does not say so. */
+  duplicate?: boolean;
+  /** What the client was last asked. */
+  asked?: Approval;
+  /** Why its answer was not taken. */
+  fault?: string;
+}
 
-/** Takes a call as far as it goes without a person, and says where it stands. */
-export async function answerCall(wanted: Wanted, request: McpRequest): Promise<CallToolResult | InputRequiredResult> {
-  const { runtime, caller } = wanted;
-  const key = request._meta?.["toolround/idempotencyKey"];
-  const taken = await intake(wanted, { state: request.requestState<string>(), key: key ? String(key) : undefined });
-  const pending = (): Approval | undefined =>
-    callOf(taken)?.approvals.find((approval) => approvalStatus(approval, runtime.clock.now()) === "pending");
+/** Longer than a round lets a tool run. */
+const longestRun = 15 * 60_000;
+/** For a person who has gone to our page. Many clients give up on a request after a minute. */
+const timeOnPage = 50_000;
 
-  const asked = pending();
-  const response = asked && own(request.inputResponses, asked.id);
-  const fault = asked && response ? await applyResponse(wanted, taken.log, asked, response) : undefined;
-  await attend(wanted, taken, request);
+/** Takes a call as far as it goes without a person: to its outcome, or to what they must be asked. */
+export async function answerCall(order: Order, request: Request): Promise<CallToolResult | InputRequiredResult> {
+  const { runtime, caller } = order;
+  const state = request.requestState<string>();
+  const standing: Standing = state === undefined ? await placeOrder(order) : await resume(order, state, request);
+  const { log, message, duplicate, asked, fault } = standing;
 
-  const call = callOf(taken);
-  const isHeard = !request.signal.aborted;
+  const openApprovalOf = () =>
+    callOf(log, message)?.approvals.findLast((approval) => approvalStatus(approval, runtime.clock.now()) === "pending");
+  const hasStopped = () =>
+    Boolean(
+      callOf(log, message)?.end ??
+        message.ending ??
+        (isAnswered(log.conversation.agenda, message.id) && openApprovalOf()),
+    );
+  const stopRelaying = relayProgress(runtime, log, { viewer: caller, turn: message }, request);
+  await waitUntil(runtime, log, hasStopped, { milliseconds: longestRun, signal: request.signal }).finally(stopRelaying);
+
+  const call = callOf(log, message);
   if (call?.end) {
-    const result = await toCallResult(runtime, taken.log, call.end);
-    await taken.keep(!isHeard || call.end.outcome === "unknown");
+    const remark = `This is the outcome of the same call made on ${describeTime(message.at)}. Nothing ran again.`;
+    const result = await outcome(runtime, log, call.end, duplicate ? remark : undefined);
+    if (call.approvals.length > 0 && !request.signal.aborted) await markCollected(order, call);
     return result;
   }
-  const isGone = taken.log.conversation.history.messages.get(taken.message.id) !== taken.message;
-  const isOver = isGone || taken.message.ending !== undefined;
-  await taken.keep(!isOver);
-  if (isOver) return failure("The call was stopped before it gave a result.");
+  const approval = openApprovalOf();
+  if (!approval)
+    return failure(message.ending?.error?.message ?? `The call has no outcome. See the conversation ${log.key.id}.`);
 
-  const approval = pending();
-  if (!approval) return stillRunning(wanted.call.name);
-  const view = await viewApproval(runtime, taken.log.key, approval, caller);
-  // Someone who dismissed the form is not shown it again at once.
-  const isDismissed = approval === asked && response && !fault;
-  const elicitation = isDismissed ? undefined : elicitationFor(view, request, fault);
-  if (!elicitation) return waitingFor(view);
-  return {
-    resultType: "input_required",
-    inputRequests: { [approval.id]: elicitation },
-    requestState: taken.log.key.id,
-  };
+  const view = await viewApproval(runtime, log.key, approval, caller);
+  // Older revisions declare their capabilities once, to a session that a stateless server does not have.
+  const capabilities = (request.envelope as Record<string, ClientCapabilities> | undefined)?.[
+    CLIENT_CAPABILITIES_META_KEY
+  ];
+  const inputRequests = capabilities && approval !== asked && requestsFor(view, capabilities);
+  return inputRequests ? inputRequired({ inputRequests, requestState: view.id }) : pending(view, fault);
 }
 
-/** Waits until the call ends or pauses, passing its progress on. */
-async function attend({ runtime, caller }: Wanted, { log, message }: Intake, request: McpRequest): Promise<void> {
-  const timeUp = new AbortController();
-  const clearTimer = runtime.clock.after(longestWait, () => timeUp.abort());
-  const signal = AbortSignal.any([timeUp.signal, request.signal]);
-  const progressToken = request._meta?.progressToken;
-  let last = -1;
+/** The state is an approval's id. It needs no signature, since it opens only what its caller may decide anyway. */
+async function resume({ runtime, caller, call }: Order, state: string, request: Request): Promise<Standing> {
+  const invalid = new ProtocolError(ProtocolErrorCode.InvalidParams, "Invalid or expired requestState");
+  const { log, approval } = await openApproval(runtime, state, caller).catch((error) => {
+    throw error instanceof Problem && error.code === "not_found" ? invalid : error;
+  });
+  const { message } = approval.call;
+  if (log.key.owner !== caller.owner || !sameJson(message.sent.call, call)) throw invalid;
+
+  const { inputResponses, signal } = request;
+  const standing = { log, message, asked: approval };
+  if (wentToPage(inputResponses))
+    await waitUntil(runtime, log, () => approval.decision !== undefined, { milliseconds: timeOnPage, signal });
+  const verdict = verdictIn(inputResponses, approval);
+  if (!verdict) return standing;
   try {
-    for await (const batch of follow(runtime, log, { viewer: caller, signal, turn: message })) {
-      for (const { event } of batch) {
-        if (event.type !== "progress" || progressToken === undefined) continue;
-        const params = { progressToken, ...progressOf(event.update, last) };
-        last = params.progress;
-        await request.notify({ method: "notifications/progress", params });
-      }
-    }
-  } finally {
-    clearTimer();
+    await decide(runtime, log, approval, { via: "mcp", caller }, verdict);
+    return standing;
+  } catch (error) {
+    if (!(error instanceof Problem) || error.status >= 500) throw error;
+    // An answer that comes again, or too late, leaves the earlier decision standing.
+    return {
+      ...standing,
+      fault: error.code === "invalid_arguments" || error.code === "forbidden" ? error.message : undefined,
+    };
   }
-}
-
-/** MCP wants a number that only grows, and a tool may report anything. */
-function progressOf(update: unknown, last: number) {
-  const { progress, total, message } = isRecord(update) ? update : { progress: update, message: update };
-  const isMeasured = typeof progress === "number" && progress > last;
-  return {
-    progress: isMeasured ? progress : last + 1,
-    total: isMeasured && typeof total === "number" ? total : undefined,
-    message: typeof message === "string" ? message : isMeasured ? undefined : JSON.stringify(update),
-  };
 }

@@ -1,55 +1,57 @@
-import { CLIENT_CAPABILITIES_META_KEY, type InputRequest, isSpecType } from "@modelcontextprotocol/server";
-import { decide, type Verdict } from "../../approval/decide.ts";
+import {
+  type ClientCapabilities,
+  type ElicitRequestParams,
+  type InputRequests,
+  inputResponse,
+  isSpecType,
+} from "@modelcontextprotocol/server";
+import type { Verdict } from "../../approval/decide.ts";
 import { revealHidden } from "../../approval/hidden-characters.ts";
 import type { ApprovalView } from "../../approval/view.ts";
 import type { Approval } from "../../conversation/history.ts";
-import type { Log } from "../../conversation/log.ts";
-import { isRecord, type JsonObject, own } from "../../util/json.ts";
-import { Problem } from "../../util/problem.ts";
-import type { McpRequest } from "./call.ts";
-import type { Wanted } from "./intake.ts";
+import type { JsonObject } from "../../util/json.ts";
 
-const confirmation = { type: "object", properties: {} };
+/** Some clients accept a form without asking anyone when it has no fields. */
+const confirmation = {
+  type: "object",
+  properties: { approve: { type: "boolean", title: "Approve" } },
+  required: ["approve"],
+};
 
-/** How to put an approval or a question to the client's user, if it is theirs to answer and the client can show it. */
-export function elicitationFor(view: ApprovalView, request: McpRequest, fault?: string): InputRequest | undefined {
-  const capabilities = own<unknown>(request.envelope, CLIENT_CAPABILITIES_META_KEY);
-  const modes = isRecord(capabilities) && capabilities.elicitation;
-  if (!isRecord(modes) || view.approvers.length > 0) return undefined;
+/**
+ * How a client can put this to its user, if it can. The key is `answer` when the response decides, and `link` when the
+ * person decides on our page.
+ */
+export function requestsFor(view: ApprovalView, { elicitation }: ClientCapabilities): InputRequests | undefined {
+  if (!elicitation || view.approvers.length > 0) return undefined;
+  const request = (params: ElicitRequestParams) => ({ method: "elicitation/create", params }) as const;
+  const message = revealHidden(view.question?.message ?? wordingOf(view));
+  const page = view.question?.url;
+  const form = { mode: "form", message, requestedSchema: view.question?.schema ?? confirmation };
 
-  const { question, tool, caution } = view;
-  const asked = question?.message ?? `Approve ${tool}?\n${JSON.stringify(view.arguments, null, 2)}`;
-  const message = revealHidden([fault, caution, asked].filter(Boolean).join("\n\n"));
-  const params = question?.url
-    ? Boolean(modes.url) && { mode: "url", message, url: question.url }
-    : Boolean(modes.form || !modes.url) && { mode: "form", message, requestedSchema: question?.schema ?? confirmation };
-  // MCP's forms are flat, so not every question fits.
-  const elicitation = {
-    method: "elicitation/create",
-    params: { ...params, ...(question?.url && { elicitationId: view.id }) },
-  };
-  return isSpecType.ElicitRequest(elicitation) ? ({ ...elicitation, params } as InputRequest) : undefined;
+  // A client that names no mode has forms.
+  if (!page && (elicitation.form || !elicitation.url) && isSpecType.ElicitRequestFormParams(form))
+    return { answer: request(form) };
+  if (!elicitation.url) return undefined;
+  if (page && !view.question?.schema)
+    return { answer: request({ mode: "url", message, url: page } as ElicitRequestParams) };
+  if (view.url && URL.canParse(view.url))
+    return { link: request({ mode: "url", message, url: view.url } as ElicitRequestParams) };
 }
 
-/** Records what the client's user said. Gives what is wrong with a form that must be filled in again. */
-export async function applyResponse(
-  { runtime, caller }: Wanted,
-  log: Log,
-  approval: Approval,
-  response: unknown,
-): Promise<string | undefined> {
-  const { action, content } = isRecord(response) ? response : {};
-  if (action !== "accept" && action !== "decline") return undefined;
-  const verdict: Verdict =
-    action === "accept"
-      ? { decision: "approve", content: approval.question?.schema && (content as JsonObject) }
-      : { decision: "deny" };
-  try {
-    await decide(runtime, log, approval, { via: "mcp", caller }, verdict);
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    if (error.code === "invalid_arguments") return error.message;
-    // Whoever decided first, the client hears the outcome.
-    if (error.code !== "already_decided" && error.code !== "approval_expired") throw error;
-  }
+const wordingOf = ({ tool, arguments: input, caution }: ApprovalView): string =>
+  [caution, `Run ${tool} with these arguments?`, JSON.stringify(input, null, 2)].filter(Boolean).join("\n");
+
+/** Nothing when the person closed the form without choosing, or went to our page. */
+export function verdictIn(responses: Record<string, unknown> | undefined, { question }: Approval): Verdict | undefined {
+  const answer = inputResponse(responses, "answer");
+  if (answer.kind !== "elicit" || answer.action === "cancel") return undefined;
+  if (answer.action === "decline") return { decision: "deny" };
+  if (question?.schema) return { decision: "approve", content: answer.content as JsonObject | undefined };
+  return { decision: question?.url || answer.content?.approve === true ? "approve" : "deny" };
+}
+
+export function wentToPage(responses: Record<string, unknown> | undefined): boolean {
+  const response = inputResponse(responses, "link");
+  return response.kind === "elicit" && response.action === "accept";
 }
