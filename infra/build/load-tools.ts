@@ -18,8 +18,6 @@ export interface LoadedTool extends ExportedTool {
   isCrew?: boolean;
   /** For a tool that no module exports: the code of a function that makes it from its entry in the catalogue. */
   loader?(local: boolean): string;
-  /** For a tool that no module exports: the code of a function that makes it from its catalogue entry. */
-  loader?(local: boolean): string;
 }
 
 /** What every provider accepts. */

@@ -54,14 +54,15 @@ export async function fitEntries(tools: ProjectTool[], providers: string[]): Pro
       }),
   );
   const problems: string[] = [];
-  const entries = tools.map(({ entry, permitted }) => {
+  const entries = tools.map(({ entry, permitted, loader }) => {
     const fitted = (permitted ? dialects : []).flatMap(({ provider, fitSchema }) => {
       try {
         const schema = fitSchema(JSON.parse(entry.schema), { strict: entry.strict === true });
         return sameJson(schema, JSON.parse(entry.schema)) ? [] : [[provider, JSON.stringify(schema)]];
       } catch (error) {
+        const wayOut = loader ? ` To do without it, add "${entry.name}" to its server's \`except\`.` : "";
         problems.push(
-          `${entry.source}: ${entry.name}: its parameters cannot be sent to ${provider}: ${messageOf(error)}`,
+          `${entry.source}: ${entry.name}: its parameters cannot be sent to ${provider}: ${messageOf(error)}${wayOut}`,
         );
         return [];
       }

@@ -26,7 +26,7 @@ const files = {
     ["Here", attachment(new Blob(["a,b"]), { type: "text/csv", name: "a.csv" }), attachment(new Uint8Array([1, 2]), { type: "application/zip" })]`),
 };
 
-let server;
+let server: Awaited<ReturnType<typeof startDevServer>>;
 const clients = [];
 beforeAll(async () => {
   server = await startDevServer({ files });
