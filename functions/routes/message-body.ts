@@ -5,7 +5,7 @@ import { termsOf } from "../../shared/selection/lists.ts";
 import { fromBase64 } from "../../shared/util/bytes.ts";
 import { Problem } from "../../shared/util/problem.ts";
 import type { ApiContext } from "../http/context.ts";
-import { asciiHeader, check, mediaTypeOf, parseJson, readBytes, readJson } from "../http/input.ts";
+import { asciiHeader, check, mediaTypeOf, parseJson, readFormData, readJson } from "../http/input.ts";
 
 const terms = z.optional(
   z
@@ -70,11 +70,7 @@ function checkOutput(c: ApiContext, schema: object): void {
 /** `text` and `agent` may be plain fields. Anything else goes into a `message` field, as JSON. */
 async function readForm(c: ApiContext): Promise<{ body: z.output<typeof messageBody>; uploads: NewFile[] }> {
   const { bodyBytes, attachmentBytes } = c.get("runtime").settings.limits;
-  const bytes = await readBytes(c, attachmentBytes + bodyBytes, "attachmentBytes");
-  const headers = { "Content-Type": c.req.header("Content-Type") ?? "" };
-  const form = await new Response(bytes, { headers }).formData().catch(() => {
-    throw new Problem("invalid_request", "The body is not a well-formed multipart form.");
-  });
+  const form = await readFormData(c, attachmentBytes + bodyBytes, "attachmentBytes");
 
   const fields: [string, unknown][] = [];
   const uploads: NewFile[] = [];
