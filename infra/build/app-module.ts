@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Plugin } from "esbuild";
-import { buildIndex } from "../search-index/build-index.ts";
+import { writeIndex } from "../../shared/selection/write-index.ts";
 import { failOn } from "./build-error.ts";
 import type { ProjectTool } from "./catalog.ts";
 import { writeConsole } from "./console.ts";
@@ -33,7 +33,7 @@ export async function writeApp(project: Project, folder: string, options: AppOpt
   if (!options.local) failOn(project.mcp?.obstacles ?? []);
   const providers = providersOf(project, options.local);
   const entries = await fitEntries(project.tools, providers);
-  const index = await buildIndex(
+  const index = writeIndex(
     project.tools.map(({ name, tool, entry, permitted }) => ({
       name,
       description: entry.description,
@@ -49,18 +49,19 @@ export async function writeApp(project: Project, folder: string, options: AppOpt
     return `${entry.slice(0, -1)}, load: ${loaderOf(tool, narrowed.get(tool.source)?.file)} }`;
   });
   const loadProvider = (name: string) =>
-    `${name}: async () => (await import(${literal(packageModule(`shared/providers/${name}/index`))})).provider`;
+    `${name}: kept(async () => (await import(${literal(packageModule(`shared/providers/${name}/index`))})).provider)`;
   await mkdir(folder, { recursive: true });
   const code = `// Made by the Toolround build.
 ${project.configFile ? `import config from ${literal(project.configFile)};` : "const config = {};"}
 const made = (entry, make) => ({ ...entry, load: () => make(entry) });
+const kept = (load, value) => async () => (value ??= await load());
 
 export default {
   config: ${options.publicUrl ? `{ ...config, publicUrl: config.publicUrl ?? ${literal(options.publicUrl + (project.settings.entry?.path ?? ""))} }` : "config"},
   flags: ${literal(project.flags)},
   local: ${options.local},
   providers: { ${providers.map(loadProvider).join(", ")} },
-  index: async () => new Uint8Array((await import("./index.bin")).default),
+  index: kept(async () => new Uint8Array((await import("./index.bin")).default)),
   ${(project.settings.console ?? options.local) ? `console: ${await writeConsole(folder)},` : ""}
   ${project.settings.mcp ? `mcp: () => import(${literal(packageModule("shared/mcp/server/serve"))}),` : ""}
   tools: [

@@ -10,6 +10,7 @@ import { packageModule, resolvePath } from "../paths.ts";
 import type { Project } from "../project.ts";
 import { reachableFiles } from "../reachable.ts";
 import type { BuiltFile } from "../write-files.ts";
+import { leanSdk, othersUseSdk } from "./lean-sdk.ts";
 import { withoutUnreachable } from "./unreachable.ts";
 
 /** Where, in a build's folder, the Worker's main module goes. The files that it imports lie beside it. */
@@ -47,23 +48,26 @@ function entryOf({ settings, root, onInput }: Project, folder: string): BuildOpt
 /** Bundles the project as a Worker that needs no further bundling. The files are returned, the main one first, and not written. */
 export async function bundleWorker(project: Project, folder: string, options: AppOptions): Promise<BuiltFile[]> {
   const app = await writeApp(project, folder, options);
-  const bundled = await bundle(project, {
-    ...entryOf(project, folder),
-    alias: { "toolround/app": app.file, "toolround/cloudflare": packageModule("functions/cloudflare") },
-    outdir: dirname(workerFile(folder)),
-    entryNames: "index",
-    // What is imported lazily gets a file of its own, which a cold start does not even parse.
-    splitting: true,
-    chunkNames: "part-[hash]",
-    target: "es2024",
-    conditions: ["workerd", "worker", "browser", "module"],
-    external: ["cloudflare:*"],
-    define: { "process.env.NODE_ENV": JSON.stringify(options.local ? "development" : "production") },
-    loader: { ".wasm": "copy", ".bin": "copy" },
-    minify: !options.local,
-    sourcemap: !options.local,
-    plugins: [withoutUnreachable(project.settings), ...app.plugins, lazyBuiltIns],
-  });
+  const bundleWith = (...plugins: Plugin[]) =>
+    bundle(project, {
+      ...entryOf(project, folder),
+      alias: { "toolround/app": app.file, "toolround/cloudflare": packageModule("functions/cloudflare") },
+      outdir: dirname(workerFile(folder)),
+      entryNames: "index",
+      // What is imported lazily gets a file of its own, which a cold start does not even parse.
+      splitting: true,
+      chunkNames: "part-[hash]",
+      target: "es2024",
+      conditions: ["workerd", "worker", "browser", "module"],
+      external: ["cloudflare:*"],
+      define: { "process.env.NODE_ENV": JSON.stringify(options.local ? "development" : "production") },
+      loader: { ".wasm": "copy", ".bin": "copy" },
+      minify: !options.local,
+      sourcemap: !options.local,
+      plugins: [withoutUnreachable(project.settings), ...app.plugins, lazyBuiltIns, ...plugins],
+    });
+  const lean = await bundleWith(leanSdk);
+  const bundled = othersUseSdk(lean.metafile, project.root) ? await bundleWith() : lean;
   return reachableFiles(bundled, project.root, workerFile(folder));
 }
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { createProject, toolSource } from "../../support/project.ts";
+import { configSource, createProject, toolSource } from "../../support/project.ts";
 
 const builtFiles = (project, ending) =>
   readdirSync(project.path(".toolround/worker"))
@@ -31,4 +31,28 @@ test("1,000 tool files build, and a second build leaves nothing of the first", a
   await project.run(["build", "--tools", "tools/tool_1.ts"]);
   expect(builtFiles(project, ".bin")).toHaveLength(1);
   expect(builtFiles(project, "").filter((text) => text.includes("result 999:"))).toHaveLength(0);
+});
+
+test.each([
+  ["nothing", {}, []],
+  [
+    "JWTs",
+    { "toolround.config.ts": configSource('auth: { jwt: { issuer: "i", audience: "a", secretEnv: "S" } }') },
+    ["jose"],
+  ],
+  [
+    "Anthropic's SDK itself",
+    {
+      "tools/own.ts": toolSource(
+        'description: "Own.", parameters: {}, execute: async () => (await import("@anthropic-ai/sdk")).default.name',
+      ),
+    },
+    ["@opentelemetry"],
+  ],
+])("a project that uses %s gets only the libraries that it can reach", async (_, files, expected) => {
+  using project = createProject(files);
+  expect(await project.run(["build"])).toMatchObject({ code: 0 });
+  const sources = builtFiles(project, ".map").flatMap((map) => JSON.parse(map).sources);
+  const holds = (name) => sources.some((source) => source.includes(`node_modules/${name}/`));
+  expect(["jose", "@opentelemetry", "mime"].filter(holds)).toEqual(expected);
 });

@@ -1,1 +1,0 @@
-export { writeIndex as buildIndex } from "../../shared/selection/write-index.ts";
