@@ -19,6 +19,12 @@ const isFixed = (path: string) =>
 
 const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
 
+const modifiedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+const ownWrites = new Map<string, number | undefined>();
+
+/** For an input that the build has just written itself, which is no reason to build again. */
+export const noteOwnWrite = (path: string): void => void ownWrites.set(path, modifiedAt(path));
+
 /** It watches the folders around files, because editors save by replacing files. */
 export function watchInputs(onChange: () => Promise<void>): Watcher {
   const paths = new Set<string>();
@@ -27,6 +33,7 @@ export function watchInputs(onChange: () => Promise<void>): Watcher {
 
   function changed(path: string) {
     if (!paths.has(path) && !(paths.has(dirname(path)) && script.test(basename(path)))) return;
+    if (ownWrites.has(path) && ownWrites.get(path) === modifiedAt(path)) return;
     // A folder that was replaced needs a new watcher, which the next build adds.
     watchers.get(path)?.close();
     watchers.delete(path);

@@ -6,6 +6,7 @@ import type { McpServerConfig } from "../../shared/mcp/config.ts";
 import { toText } from "../../shared/util/bytes.ts";
 import { BuildError } from "../build/build-error.ts";
 import type { Location } from "../build/location.ts";
+import { noteOwnWrite } from "../build/watch.ts";
 
 export const lockName = "toolround.mcp-lock.json";
 
@@ -51,4 +52,5 @@ export function savePins(location: Location, changed: Map<string, Pin>): void {
   const draft = `${lockFile(location)}.${process.pid}`;
   writeFileSync(draft, `${JSON.stringify({ servers: Object.fromEntries(servers) }, null, 2)}\n`);
   renameSync(draft, lockFile(location));
+  noteOwnWrite(lockFile(location));
 }

@@ -101,7 +101,10 @@ async function connect(link: Link, { env, signal, ask }: Context): Promise<{ cli
   // Giving up before the call's own timeout leaves no doubt that nothing was sent.
   const timeout = Math.min(greetingTime, toMilliseconds(link.timeout ?? never) * 0.8);
   const client = createClient();
-  client.setRequestHandler("elicitation/create", async ({ params }) => toElicitResult(await ask(toQuestion(params))));
+  client.setRequestHandler("elicitation/create", async ({ params }) => {
+    const asked = toQuestion(params);
+    return toElicitResult(await ask(asked), asked);
+  });
   let endpoint: Endpoint | undefined;
   try {
     endpoint = endpointOf(link.address ?? localAddress(link.server, env), env);

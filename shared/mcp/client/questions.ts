@@ -15,15 +15,20 @@ export const toQuestion = (params: ElicitRequestParams): QuestionInit =>
     ? { message: params.message, url: params.url }
     : { message: params.message, schema: params.requestedSchema };
 
-export const toElicitResult = ({ action, content }: Answer): ElicitResult =>
-  action === "accept" && content ? { action, content: content as ElicitResult["content"] } : { action };
+/** A field that the person left out takes its default. */
+export function toElicitResult({ action, content }: Answer, asked: QuestionInit | undefined): ElicitResult {
+  if (action !== "accept" || !content) return { action };
+  const fields = Object.entries<{ default?: unknown }>(Object(asked?.schema?.properties));
+  const defaults = fields.flatMap(([name, field]) => (field.default === undefined ? [] : [[name, field.default]]));
+  return { action, content: { ...Object.fromEntries(defaults), ...content } };
+}
 
 export function withAnswer(answer: Answer): Asking {
   const { open, inputResponses, requestState } = answer.state as unknown as Asking;
-  const [[key] = [""], ...rest] = open;
+  const [[key, asked] = [""], ...rest] = open;
   return {
     open: rest,
-    inputResponses: inputResponses && { ...inputResponses, [key]: toElicitResult(answer) },
+    inputResponses: inputResponses && { ...inputResponses, [key]: toElicitResult(answer, asked) },
     requestState,
   };
 }
