@@ -19,6 +19,10 @@ const awsFlags = {
   yes: { help: "On AWS, do not ask before changing permissions" },
 };
 
+/** The user makes these up. A requester sees signatures made with the secret, and can test guesses against them offline. */
+const ownSecrets = ["TOOLROUND_API_KEY", "TOOLROUND_SECRET", "TOOLROUND_SECRET_PREVIOUS"];
+const shortestSecret = 32;
+
 export const command: Command = {
   usage: "deploy",
   flags: {
@@ -74,6 +78,12 @@ function readSecretsFile(path: string): Secrets {
   if (entries.length === 0 || entries.some(([name]) => !/^\w+$/.test(name))) {
     throw new BuildError(`${path} must hold NAME=value lines, in UTF-8.`);
   }
-  failOn(entries.flatMap(([name, value]) => (value?.trim() ? [] : `${path}: ${name} has no value.`)));
+  failOn(entries.flatMap(([name, value = ""]) => faultsOf(name, value.trim()).map((fault) => `${path}: ${fault}`)));
   return Object.fromEntries(entries) as Secrets;
+}
+
+function faultsOf(name: string, value: string): string[] {
+  if (!value) return [`${name} has no value.`];
+  if (!ownSecrets.includes(name) || value.length >= shortestSecret) return [];
+  return [`${name} needs at least ${shortestSecret} characters. Make one with: openssl rand -base64 32`];
 }

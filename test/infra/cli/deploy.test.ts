@@ -19,9 +19,9 @@ console.log(JSON.stringify(process.env.FAKE_STORED.split(",").map((name) => ({ n
 
 const wranglerToml = readFileSync(join(checkout, "wrangler.toml"), "utf8");
 const needed = ["TOOLROUND_API_KEY", "TOOLROUND_SECRET", "ANTHROPIC_API_KEY"];
-const secretsFile =
-  '\uFEFFTOOLROUND_API_KEY=key$HOME\r\nTOOLROUND_SECRET="link secret"\r\n# A note\r\nANTHROPIC_API_KEY=sk-private\r\n';
-const secrets = { TOOLROUND_API_KEY: "key$HOME", TOOLROUND_SECRET: "link secret", ANTHROPIC_API_KEY: "sk-private" };
+const [key, secret] = ["key$HOME".padEnd(32, "-"), "link secret".padEnd(32, "-")];
+const secretsFile = `\uFEFFTOOLROUND_API_KEY=${key}\r\nTOOLROUND_SECRET="${secret}"\r\n# A note\r\nANTHROPIC_API_KEY=sk-private\r\n`;
+const secrets = { TOOLROUND_API_KEY: key, TOOLROUND_SECRET: secret, ANTHROPIC_API_KEY: "sk-private" };
 
 function shop(files = {}) {
   const project = createProject({
@@ -107,6 +107,19 @@ export default defineConfig({ publicUrl: "https://shop.example.com", approvers: 
     for (const { stderr } of [given, stored]) expect(stderr).toContain("TOOLROUND_MODEL is a setting, not a secret");
     expect(project.calls().map(({ args }) => args[0])).toEqual(["secret", "secret"]);
   });
+
+  test.each(["TOOLROUND_API_KEY", "TOOLROUND_SECRET", "TOOLROUND_SECRET_PREVIOUS"])(
+    "a short %s stops it",
+    async (name) => {
+      const project = shop({ ...fake, "short.env": `${name}="${"sk-private".padEnd(31, "-")} "` });
+      const { code, stderr } = await project.run(["deploy", "--secrets", "short.env"], {
+        env: { FAKE_STORED: needed.join() },
+      });
+      expect([code, project.calls()]).toEqual([1, []]);
+      expect(stderr).toContain(`${name} needs at least 32 characters`);
+      expect(stderr).not.toContain("sk-private");
+    },
+  );
 
   test("an account that cannot be asked stops it", async () => {
     const project = shop(fake);
