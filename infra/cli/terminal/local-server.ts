@@ -18,8 +18,9 @@ export async function startLocalServer(args: Arguments) {
   const [project, port] = await Promise.all([openProject(args), choosePort("0")]);
   const url = `http://127.0.0.1:${port}`;
   const folder = claimOwnFolder(project);
+  const withoutConsole = { ...project, settings: { ...project.settings, console: false } };
   const [files, { localRuntime }] = await Promise.all([
-    bundleWorker(project, join(folder, "build"), { local: true, publicUrl: url }),
+    bundleWorker(withoutConsole, join(folder, "build"), { local: true, publicUrl: url }),
     import("../../build/cloudflare/local-runtime.ts"),
   ]);
 

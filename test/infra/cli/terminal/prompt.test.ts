@@ -22,6 +22,9 @@ describe("on this machine", () => {
     expect(stderr).toContain("log]0;title");
     expect(stderr).not.toMatch(/(?!\n)\p{Cc}/u);
     expect(existsSync(project.path(".dev.vars"))).toBe(false);
+    expect(globSync(".toolround/terminal/build/**/{index,console}.bin", { cwd: project.root }).join()).toMatch(
+      /^[^,]*index\.bin$/,
+    );
   });
 
   test("keeps values from run to run, apart from a dev server's, and reads the environment before .dev.vars", async () => {
