@@ -61,8 +61,8 @@ async function approveOneCall(url) {
 }
 
 async function serve(visit) {
-  console.log("$ npx toolround dev");
-  const server = spawn("npx", ["toolround", "dev", "--port", "0"], {
+  console.log("$ npm start");
+  const server = spawn("npm", ["start", "--", "--port", "0"], {
     cwd: app,
     env,
     detached: true,
@@ -86,12 +86,11 @@ try {
   const source = values.git ? `git+${pathToFileURL(checkout)}` : pack();
   mkdirSync(app);
   run(app, "npm", "install", "--loglevel=error", source);
-  const [nextStep] = run(app, "npx", "toolround", "init").match(/npm install.*/);
-  run(app, "sh", "-c", `${nextStep} --loglevel=error`);
-  run(app, "npm", "install", "--loglevel=error", "--save-dev", "typescript", "@types/node@24");
+  run(app, "npx", "toolround", "init");
+  run(app, "npm", "install", "--loglevel=error");
 
   writeFileSync(join(app, "entries.ts"), usesEveryEntry);
-  run(app, "npx", "tsc", "--noEmit");
+  run(app, "npm", "run", "typecheck");
   writeFileSync(join(app, "entries.mjs"), usesEveryEntry);
   assert.match(run(app, "node", "entries.mjs"), /^function .*42/);
 

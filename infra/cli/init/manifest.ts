@@ -37,11 +37,26 @@ export function manifestFor(folder: string, name: string, packages: string[]) {
   };
 }
 
-/** What installs the packages that a project's own package.json lacks. */
-export function installCommand(folder: string, { dependencies }: { dependencies: Versions }): string[] {
-  const present = dependenciesIn(join(folder, "package.json"));
-  const missing = Object.entries(dependencies).filter(([name]) => !present[name]);
-  return ["npm", "install", ...missing.map(([name, source]) => `${name}@${source}`)];
+/** A project's own package.json with the scripts and packages that it lacks, or undefined if it lacks none. */
+export function extendManifest(file: string, wanted: string): string | undefined {
+  const text = toText(readFileSync(file));
+  const [own, template] = [parseManifest(text, file), parseManifest(wanted, file)];
+  const packages = {
+    ...own.peerDependencies,
+    ...own.optionalDependencies,
+    ...own.devDependencies,
+    ...own.dependencies,
+  };
+  // With no start script, npm runs server.js.
+  const scripts = { ...(existsSync(join(dirname(file), "server.js")) && { start: "" }), ...own.scripts };
+  const additions = (["scripts", "dependencies", "devDependencies"] as const).flatMap((section) => {
+    const taken = section === "scripts" ? scripts : packages;
+    const lacking = Object.entries(template[section] ?? {}).filter(([name]) => !(name in taken));
+    return lacking.length > 0 ? [[section, { ...own[section], ...Object.fromEntries(lacking) }]] : [];
+  });
+  if (additions.length === 0) return undefined;
+  const [indent = "  "] = /^[ \t]+(?=")/m.exec(text) ?? [];
+  return `${JSON.stringify({ ...own, ...Object.fromEntries(additions) }, null, indent)}\n`;
 }
 
 /** The range, URL or file that this copy came from. A checkout or a global install records none, and is linked to. */
@@ -55,12 +70,16 @@ function toolroundSource(folder: string): string {
   return `file:${(isInside(folder, path) ? relative(folder, path) : path).replaceAll(sep, "/")}`;
 }
 
-function dependenciesIn(manifest: string): Versions {
-  if (!existsSync(manifest)) return {};
+function dependenciesIn(file: string): Versions {
+  if (!existsSync(file)) return {};
+  const { dependencies, devDependencies } = parseManifest(toText(readFileSync(file)), file);
+  return { ...devDependencies, ...dependencies };
+}
+
+function parseManifest(text: string, file: string): Record<string, Versions | undefined> {
   try {
-    const { dependencies, devDependencies } = JSON.parse(toText(readFileSync(manifest)));
-    return { ...devDependencies, ...dependencies };
+    return { ...JSON.parse(text) };
   } catch (error) {
-    throw new BuildError(`${manifest} cannot be read: ${messageOf(error)}`);
+    throw new BuildError(`${file} cannot be read: ${messageOf(error)}`);
   }
 }

@@ -31,25 +31,58 @@ test("the minimal project does what its next steps say, with no key", async () =
   await sees("list_todos returned: []");
 });
 
-test("keeps every file that is there, and says what they lack", async () => {
-  const files = {
-    "package.json": '\uFEFF{ "dependencies": { "zod": "4" } }',
-    ".gitignore": "node_modules\n",
-    "toolround.config.js": "export default {};",
-    "wrangler.jsonc": "{}",
-    "tools/payments.ts": "// mine",
-  };
+test("keeps every file that is there", async () => {
+  const files = { "toolround.config.js": "export default {};", "wrangler.jsonc": "{}", "tools/payments.ts": "// mine" };
   using project = createProject(files);
-  const { code, stdout, stderr } = await project.run(["init", "--template", "support"]);
+  const { code, stdout } = await project.run(["init", "--template", "support"]);
   expect(code).toBe(0);
   for (const [path, text] of Object.entries(files)) {
     expect(read(project, path)).toBe(text);
-    expect(stdout).toContain(`kept     ${path}`);
+    expect(stdout).toMatch(new RegExp(`kept +${path}`));
   }
   expect(["toolround.config.ts", "wrangler.toml"].filter((path) => existsSync(project.path(path)))).toEqual([]);
-  expect(stdout).toMatch(/npm install "stripe@\^[\d.]+" \S*toolround@file:.*[^"]*\n/);
-  expect(stdout).not.toContain("zod@");
-  expect(stderr).toContain("Add .dev.vars");
+});
+
+test("adds what package.json and .gitignore lack, once, and changes nothing that they have", async () => {
+  const own = { type: "commonjs", scripts: { deploy: "make" }, devDependencies: { zod: "4", typescript: "5" } };
+  using project = createProject({
+    "package.json": `\uFEFF${JSON.stringify(own, null, "\t")}`,
+    ".gitignore": "/node_modules\r\n.dev.vars",
+  });
+  expect((await project.run(["init", "--template", "support"])).stdout).toContain("extended  package.json");
+  const text = expect.any(String);
+  expect(read(project, "package.json")).toMatch(/^\{\n\t"type"/);
+  expect(JSON.parse(read(project, "package.json"))).toEqual({
+    type: "commonjs",
+    scripts: { deploy: "make", start: "toolround dev", typecheck: "tsc" },
+    dependencies: { stripe: text, toolround: text },
+    devDependencies: { zod: "4", typescript: "5", "@types/node": text, wrangler: text },
+  });
+  expect(read(project, ".gitignore")).toBe(
+    "/node_modules\r\n.dev.vars\ncdk.out/\n.toolround/\n.wrangler/\n.prod.vars\n",
+  );
+  expect((await project.run(["init", "--template", "support"])).stdout).not.toMatch(/created|extended/);
+});
+
+test("does not take `npm start` from a server.js", async () => {
+  using project = createProject({ "package.json": "{}", "server.js": "" });
+  await project.run(["init"]);
+  expect(Object.keys(JSON.parse(read(project, "package.json")).scripts)).toEqual(["deploy", "typecheck"]);
+});
+
+test("a broken package.json stops it before anything is written", async () => {
+  using project = createProject({ "package.json": "{ oops" });
+  const { code, stderr } = await project.run(["init"]);
+  expect(stderr).toContain("package.json cannot be read");
+  expect([code, readdirSync(project.root)]).toEqual([1, ["package.json"]]);
+});
+
+test("a new project's wrangler.toml differs from the checkout's only in its name and its build", () => {
+  const shared = (path) =>
+    readFileSync(join(checkout, path), "utf8")
+      .replace(/^name = .*\n/, "")
+      .replace(/^\[build]\n(.+\n)+/m, "");
+  expect(shared("infra/templates/common/wrangler.toml")).toBe(shared("wrangler.toml"));
 });
 
 test("depends on toolround as it was installed", () => {
