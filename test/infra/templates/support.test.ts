@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
+import { copyFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startDevServer } from "../../support/dev-server.ts";
 import { createProject } from "../../support/project.ts";
+import { edit } from "./edit.ts";
 import { startSlack, startStripe } from "./services.ts";
 
 const project = createProject();
@@ -10,14 +11,13 @@ let server: Awaited<ReturnType<typeof startDevServer>>;
 
 beforeAll(async () => {
   await project.run(["init", "--template", "support"]);
-  const read = (path) => readFileSync(project.path(path), "utf8");
-  project.write({
-    ".dev.vars": read(".dev.vars.example"),
-    // E-mail is switched on as the README says.
-    "toolround.config.ts": read("toolround.config.ts").replace("// notifiers.email", "notifiers.email"),
-    "wrangler.toml": read("wrangler.toml").replace(/# (\[\[send_email]]\n)# /, "$1"),
-  });
-  const env = { STRIPE_SECRET_KEY: "sk_test_1", STRIPE_API_URL: stripe.url, MANAGER_SLACK_URL: slack.url };
+  copyFileSync(project.path(".dev.vars.example"), project.path(".dev.vars"));
+  const standIn = `{ protocol: "http", host: "127.0.0.1", port: ${new URL(stripe.url).port} }`;
+  edit(project, "tools/lib/stripe.ts", "new Stripe(key)", `new Stripe(key, ${standIn})`);
+  // E-mail is switched on as the README says.
+  edit(project, "toolround.config.ts", "// notifiers.email", "notifiers.email");
+  edit(project, "wrangler.toml", "# [[send_email]]\n# ", "[[send_email]]\n");
+  const env = { STRIPE_SECRET_KEY: "sk_test_1", MANAGER_SLACK_URL: slack.url };
   server = await startDevServer({ cwd: project.root, env: { ...env, AWS_ACCESS_KEY_ID: "" } });
 });
 afterAll(async () => {

@@ -4,6 +4,7 @@ import { startDevServer } from "../../support/dev-server.ts";
 import { createProject } from "../../support/project.ts";
 import { anthropic } from "../../support/stand-ins/anthropic.ts";
 import { startStandIn } from "../../support/stand-ins/stand-in.ts";
+import { edit } from "./edit.ts";
 import { startGitHub } from "./services.ts";
 
 const project = createProject();
@@ -12,7 +13,8 @@ let server: Awaited<ReturnType<typeof startDevServer>>;
 
 beforeAll(async () => {
   await project.run(["init", "--template", "triage"]);
-  const env = { GITHUB_TOKEN: "github-token", GITHUB_API_URL: github.url, GITHUB_WEBHOOK_SECRET: "hush" };
+  edit(project, "tools/lib/github.ts", "https://api.github.com", github.url);
+  const env = { GITHUB_TOKEN: "github-token", GITHUB_WEBHOOK_SECRET: "hush" };
   server = await startDevServer({ cwd: project.root, env: { ...env, ...model.env, TOOLROUND_MODEL: anthropic.model } });
 });
 beforeEach(() => {

@@ -1,16 +1,14 @@
 import { defineTool } from "toolround";
 import * as z from "zod";
-import { connect, isCustomer, ownPayment, rethrow } from "./lib/stripe.ts";
+import { forCustomers, ownPayment, rethrow } from "./lib/stripe.ts";
 
 /** So much of one payment can be refunded without a manager. */
 const limit = { cents: 50_00, currency: "usd" };
 
 export const listPayments = defineTool({
+  ...forCustomers,
   description: "List the customer's latest payments. Amounts are in the currency's smallest unit.",
   parameters: z.object({}),
-  always: true,
-  available: isCustomer,
-  setup: connect,
   async execute(_, { deps: stripe, caller }) {
     const { data } = await stripe.charges.list({ customer: caller.id, limit: 20 });
     return data.map(({ id, created, description, status, currency, amount, amount_refunded }) => {
@@ -20,15 +18,13 @@ export const listPayments = defineTool({
 });
 
 export const refundPayment = defineTool({
+  ...forCustomers,
   description: "Refund one of the customer's payments, in full or in part.",
   parameters: z.object({
     payment: z.string().regex(/^\w+$/).describe("An id from list_payments"),
     cents: z.int().positive().describe("The amount, in the currency's smallest unit"),
     reason: z.string().max(500),
   }),
-  always: true,
-  available: isCustomer,
-  setup: connect,
   approval: {
     approvers: ["manager"],
     editable: ["cents"],

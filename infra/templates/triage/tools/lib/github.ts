@@ -6,25 +6,16 @@ export const signature = "<!-- toolround -->";
 /** A conversation is named after its issue. The tools read that name back, so the model cannot choose another issue. */
 export const conversationOf = (repository: string, issue: number) => `${repository.replace("/", ":")}:${issue}`;
 
-/** Other callers name their own conversations. */
-export const isFromGitHub = (_: Env, caller: Caller) => caller.owner === "webhook:github";
+/** Only for the webhook, since other callers name their own conversations. */
+export const forWebhook = { always: true, available: (_: Env, caller: Caller) => caller.owner === "webhook:github" };
 
-export async function changeIssue(
-  { conversation, env, signal }: ToolContext,
-  method: string,
-  path: string,
-  body: object,
-) {
+export async function change({ conversation, env, signal }: ToolContext, method: string, path: string, body: object) {
+  const token = variable(env, "GITHUB_TOKEN");
+  if (!token) throw new Error("GITHUB_TOKEN is not set.");
   const [owner, repository, issue] = conversation.id.split(":");
-  const api = variable(env, "GITHUB_API_URL") ?? "https://api.github.com";
-  const response = await fetch(`${api}/repos/${owner}/${repository}/issues/${issue}${path}`, {
+  const response = await fetch(`https://api.github.com/repos/${owner}/${repository}/issues/${issue}${path}`, {
     method,
-    headers: {
-      Accept: "application/vnd.github+json",
-      Authorization: `Bearer ${variable(env, "GITHUB_TOKEN")}`,
-      "Content-Type": "application/json",
-      "User-Agent": "toolround-triage",
-    },
+    headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json", "User-Agent": "toolround-triage" },
     body: JSON.stringify(body),
     // A followed redirect would turn the change into a GET that succeeds.
     redirect: "manual",
