@@ -26,7 +26,7 @@ const literal = JSON.stringify;
 const module = packageModule("shared/mcp/client/tool");
 
 /** The `source` of a server's tools. */
-export const sourceOf = (server: string): string => `mcp:${server}`;
+const sourceOf = (server: string): string => `mcp:${server}`;
 
 /** The servers' pinned tools as the build knows any other. `taken` are the names of the project's own. */
 export function toolsOf(servers: PinnedServer[], taken: string[], warn: (text: string) => void): LoadedTool[] {
