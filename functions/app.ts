@@ -46,7 +46,11 @@ export function createApp(options: AppOptions): Hono<Api> {
   // Middleware goes on our own paths only, so that a host app's routes are left alone.
   const app = new Hono<Api>()
     .onError(answerProblem)
-    .notFound((c) => answerProblem(new Problem("not_found", "There is no such route."), c));
+    .notFound((c) =>
+      c.req.path === "/" && options.runtime(c).app.console
+        ? c.redirect("/console")
+        : answerProblem(new Problem("not_found", "There is no such route."), c),
+    );
   const open = (path: string) => app.use(path, prepare);
   const closed = (path: string) => app.use(path, prepare, requireCaller);
 

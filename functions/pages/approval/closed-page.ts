@@ -4,11 +4,14 @@ import type { Approval } from "../../../shared/conversation/history.ts";
 import { type Json, own, sameJson } from "../../../shared/util/json.ts";
 import { deciderOf, endings } from "./endings.ts";
 import { type Html, notice, type Page } from "./layout.ts";
-import { askedBy, fact, heading, section, showTime } from "./request.ts";
+import { askedBy, askedIn, fact, heading, section, showTime } from "./request.ts";
 import { row, showText, showValue } from "./values.ts";
 
 /** The record of an approval that is decided, expired or withdrawn. `isTooLate` when the visitor has just tried to decide. */
-export function closedPage(approval: Approval, { isTooLate }: { isTooLate: boolean }): Page {
+export function closedPage(
+  approval: Approval,
+  { conversation, isTooLate }: { conversation: string; isTooLate: boolean },
+): Page {
   const { call, question, decision, expiresAt } = approval;
   const { tone, ofCall, ofQuestion, cause } = endings[decision?.status ?? "expired"];
   const status = question ? ofQuestion : ofCall;
@@ -20,7 +23,7 @@ export function closedPage(approval: Approval, { isTooLate }: { isTooLate: boole
   const answers = Object.entries(decision?.content ?? {}).map(([name, value]) => row(name, showValue(value)));
 
   const body = html`${heading(approval)}
-    <dl class="facts">${askedBy(approval)}${closing}</dl>
+    <dl class="facts">${askedBy(approval)}${closing}${askedIn(conversation)}</dl>
     ${isTooLate && notice("warn", "This changed nothing.", `It was already ${status.toLowerCase()}.`)}
     ${question ? notice(tone, `${cause}Nothing more is needed from you.`) : outcome(approval, cause)}
     ${question && html`<section><p class="question">${showText(question.message)}</p></section>`}

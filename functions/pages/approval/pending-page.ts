@@ -6,23 +6,24 @@ import type { Approval } from "../../../shared/conversation/history.ts";
 import type { Problem } from "../../../shared/util/problem.ts";
 import { type Draft, fieldRow, textArea } from "./inputs.ts";
 import { type Html, notice, type Page } from "./layout.ts";
-import { askedBy, fact, heading, section, showTime } from "./request.ts";
+import { askedBy, askedIn, fact, heading, section, showTime } from "./request.ts";
 import { row, showText, showValue } from "./values.ts";
 
 interface Visit {
+  conversation: string;
   now: number;
   decider: string | undefined;
   form: URLSearchParams | undefined;
   problem: Problem | undefined;
 }
 
-export function pendingPage(approval: Approval, { now, decider, form, problem }: Visit): Page {
+export function pendingPage(approval: Approval, { conversation, now, decider, form, problem }: Visit): Page {
   const { question, caution, expiresAt, call } = approval;
   const [yes, no] = question ? [question.url ? "I have done this" : "Send", "Decline"] : ["Approve", "Deny"];
   const reasonAttributes = html`id="reason" name="reason" rows="2" maxlength="${longestRemark}" aria-describedby="reason-notes"`;
   // The Enter key presses a form's first button, so that one decides nothing.
   const body = html`${heading(approval)}
-    <dl class="facts">${askedBy(approval)}${fact("Expires", timeLeft(expiresAt - now), showTime(expiresAt))}</dl>
+    <dl class="facts">${askedBy(approval)}${fact("Expires", timeLeft(expiresAt - now), showTime(expiresAt))}${askedIn(conversation)}</dl>
     ${problem && notice("bad", "Nothing is decided yet.", showText(problem.message))}
     ${form && !problem && notice("plain", "Nothing is decided yet.", `Choose “${yes}” or “${no}” below.`)}
     ${caution && notice("warn", "Take care.", caution)}

@@ -15,6 +15,9 @@ export const showTime = (time: number): Html =>
 export const askedBy = ({ call, requestedAt }: Approval): Html =>
   fact("Requested by", showText(describeCaller(call.message.sent.caller)), showTime(requestedAt));
 
+/** For a webhook's run, the id may be all that says which issue or order is meant. */
+export const askedIn = (conversation: string): Html => fact("Conversation", showText(conversation));
+
 export function heading({ call, description }: Approval): Html {
   const words = call.part.name.replace(/[_-]+/g, " ").trim();
   return html`<h1>${words || call.part.name}</h1><p class="lead">${showText(description)}</p>`;

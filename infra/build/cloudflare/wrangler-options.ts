@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { readFileSync, writeFileSync } from "node:fs";
+import { globSync, readFileSync, writeFileSync } from "node:fs";
 import { findPackageJSON } from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { deserialize, serialize } from "node:v8";
 import { messageOf } from "../../../shared/util/errors.ts";
@@ -22,7 +22,10 @@ export async function wranglerOptions(path: string, folder: string): ReturnType<
 
 function inputsOf(path: string): string {
   const variables = Object.entries(process.env).filter(([name]) => /^(CLOUDFLARE|WRANGLER)_/.test(name));
-  const texts = [path, findPackageJSON("wrangler", import.meta.url) ?? ""].map((file) => readFileSync(file, "utf8"));
+  // Wrangler adds the variables of these files to its answer.
+  const secrets = globSync([".dev.vars*", ".env*"], { cwd: dirname(path) }).map((name) => join(dirname(path), name));
+  const files = [path, findPackageJSON("wrangler", import.meta.url) ?? "", ...secrets];
+  const texts = files.map((file) => unlessThrown(() => readFileSync(file, "utf8")));
   return createHash("sha256")
     .update(JSON.stringify([path, texts, variables]))
     .digest("hex");

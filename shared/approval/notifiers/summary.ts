@@ -12,7 +12,7 @@ function toLine(text: string): string {
 }
 
 /** A notification in a few lines of plain text. Only the page shows everything, and only there is anything decided. */
-export function summarize({ approval }: Notification) {
+export function summarize({ approval, conversation }: Notification) {
   const { tool, description, question, caution, requester, expiresAt } = approval;
   const all = Object.entries(approval.arguments);
   const lines = all.slice(0, argumentsShown).map(([name, value]) => toLine(`${name}: ${JSON.stringify(value)}`));
@@ -21,7 +21,11 @@ export function summarize({ approval }: Notification) {
     title: question === undefined ? `Approval needed: ${tool}` : `A question from ${tool}`,
     about: [toLine(question ?? description), ...(caution ? [`Take care. ${caution}`] : [])],
     arguments: lines,
-    terms: [`Requested by: ${toLine(describeCaller(requester))}`, `Expires: ${describeTime(expiresAt)}`],
+    terms: [
+      `Requested by: ${toLine(describeCaller(requester))}`,
+      `Conversation: ${conversation.id}`,
+      `Expires: ${describeTime(expiresAt)}`,
+    ],
     action: question === undefined ? "Review and decide" : "Read and answer",
   };
 }

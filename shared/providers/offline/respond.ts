@@ -1,4 +1,5 @@
 import { type Entry, type ToolResult, textOf } from "../../conversation/content.ts";
+import { cancelledText } from "../../conversation/outcomes.ts";
 import { finderName } from "../../selection/find-tools.ts";
 import type { ModelRequest } from "../provider.ts";
 import { type Wish, wishesIn } from "./rules.ts";
@@ -19,7 +20,9 @@ const isMessage = (entry: Entry) => entry.role === "user" && !isNotice(entry);
 /** Reports what has come in since the last reply, and makes the calls that the latest message asks for. */
 export function respond({ entries, tools, toolChoice, parallelCalls }: ModelRequest): { text: string; calls: Wish[] } {
   const news = entries.slice(entries.findLastIndex(({ role }) => role === "assistant") + 1);
-  const lines = news.flatMap(report);
+  const isCancel = (entry: Entry) =>
+    isNotice(entry) && entry.role === "user" && inWords(entry).startsWith(cancelledText);
+  const lines = news.slice(news.findLastIndex(isCancel) + 1).flatMap(report);
   const searched = news.some((entry) => entry.role === "results" && entry.results[0]?.call.name === finderName);
   const answer = (...more: string[]) => ({ text: [...lines, ...more].join("\n"), calls: [] });
   const isNew = news.some(isMessage);

@@ -14,7 +14,7 @@ export type CommitItem = Key & {
 
 const prefix = "log#";
 
-export const logPartition = (key: ConversationKey): string => prefix + keyToText(key);
+const logPartition = (key: ConversationKey): string => prefix + keyToText(key);
 
 export const conversationOf = (partition: string): ConversationKey => keyFromText(partition.slice(prefix.length));
 

@@ -7,11 +7,20 @@ import { awkward, everyField, pendingRefund } from "./examples.ts";
 const approve = { decision: "approve" };
 
 describe("the approval page", () => {
-  it("says who asked, what the tool does, the arguments and the deadline", async () => {
+  it("says who asked and where, what the tool does, the arguments and the deadline", async () => {
     const shop = await pendingRefund({ rule: { expiresIn: "3d" } });
     const page = await shop.page();
     const [{ expiresAt }] = (await shop.view()).approvals;
-    for (const text of [">ada<", ">refund<", "Refund an order.", ">7<", 'value="100"', "In 3 days", expiresAt])
+    for (const text of [
+      ">ada<",
+      ">test<",
+      ">refund<",
+      "Refund an order.",
+      ">7<",
+      'value="100"',
+      "In 3 days",
+      expiresAt,
+    ])
       expect(page).toContain(text);
   });
 
