@@ -1,8 +1,7 @@
 import { fieldsOf } from "../../shared/approval/fields.ts";
 import { splitAtHidden } from "../../shared/approval/hidden-characters.ts";
-import { type ApprovalPage, type ApprovalView, type Client, ToolroundError } from "../../shared/client/index.ts";
+import type { ApprovalPage, ApprovalView, Client } from "../../shared/client/index.ts";
 import { type Json, type JsonObject, own } from "../../shared/util/json.ts";
-import { BuildError } from "../build/build-error.ts";
 import { suggest } from "../build/suggest.ts";
 import { approvalText, unknownCallText } from "./approval-text.ts";
 import { type Arguments, type Command, UsageError } from "./command.ts";
@@ -58,7 +57,7 @@ export const command: Command = {
     const stray = Object.keys(actionFlags).find((flag) => args.has(flag) && !action.flags.includes(flag));
     if (stray) throw new UsageError(`"${name}" does not take --${stray}.`);
 
-    const { data, text } = await action.run(await connect(args), args, ...words).catch(explain);
+    const { data, text } = await action.run(await connect(args), args, ...words);
     console.log(args.has("json") ? toJson(data) : text);
     return 0;
   },
@@ -108,12 +107,6 @@ async function settle(client: Client, args: Arguments, id: string, finding: stri
   if (happened === undefined) throw new UsageError('Say "happened" or "not-happened".');
   await client.settle(id, { happened, note: args.value("note") });
   return { data: { id, happened }, text: `Recorded that the call ${happened ? "took" : "did not take"} effect.` };
-}
-
-function explain(error: unknown): never {
-  if (!(error instanceof ToolroundError)) throw error;
-  if (error.code === "unauthorized") throw new BuildError("The server refused the key in TOOLROUND_API_KEY.");
-  throw new BuildError(error.message);
 }
 
 /** `JSON.stringify` leaves in some characters that a terminal obeys. */

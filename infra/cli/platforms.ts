@@ -2,6 +2,7 @@ import type { AppOptions } from "../build/app-module.ts";
 import type { LocalRuntime } from "../build/cloudflare/local-runtime.ts";
 import type { Project } from "../build/project.ts";
 import type { BuiltFile } from "../build/write-files.ts";
+import { printable } from "./terminal.ts";
 
 /** What `build` and `dev` need of a platform. */
 export interface BuildPlatform {
@@ -20,7 +21,8 @@ export const platforms: Record<"cloudflare" | "aws", () => Promise<BuildPlatform
       bundle: bundleWorker,
       async local(port, stateFolder) {
         const { localRuntime } = await import("../build/cloudflare/local-runtime.ts");
-        return { ...localRuntime(port, stateFolder), broken: brokenWorker };
+        // A tool may log what a model wrote.
+        return { ...localRuntime(port, stateFolder, (line) => console.error(printable(line))), broken: brokenWorker };
       },
     };
   },

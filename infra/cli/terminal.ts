@@ -1,4 +1,4 @@
-import { styleText } from "node:util";
+import { inspect, styleText } from "node:util";
 import { ToolroundError } from "../../shared/client/error.ts";
 import { Problem } from "../../shared/util/problem.ts";
 import { BuildError } from "../build/build-error.ts";
@@ -11,12 +11,16 @@ const label = (color: "red" | "yellow", word: string) => styleText([color, "bold
 
 export const warn = (text: string): void => console.error(`${label("yellow", "warning:")} ${printable(text)}`);
 
-/** Prints a user's mistake as its message, and anything unforeseen with its stack. */
-export function printError(error: unknown): void {
+export const printError = (error: unknown): void => console.error(label("red", "error:"), printable(explain(error)));
+
+/** A user's mistake as its message, and anything unforeseen with its stack. */
+function explain(error: unknown): string {
+  if (error instanceof ToolroundError && error.code === "unauthorized")
+    return "The server refused the key in TOOLROUND_API_KEY.";
   const foreseen = [BuildError, UsageError, Problem, ToolroundError];
   // Node's errors about files name the path and the cause.
   const isPlain = error instanceof Error && ("syscall" in error || foreseen.some((kind) => error instanceof kind));
-  console.error(label("red", "error:"), isPlain ? printable(error.message) : error);
+  return isPlain ? error.message : inspect(error);
 }
 
 /** Lines of two aligned columns. */

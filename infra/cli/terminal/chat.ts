@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { ToolroundError } from "../../../shared/client/index.ts";
 import { suggest } from "../../build/suggest.ts";
-import type { Command } from "../command.ts";
+import { type Command, UsageError } from "../command.ts";
 import { columns, printError } from "../terminal.ts";
 import { Dialogue, exitCodes } from "./dialogue.ts";
 import { terminalFlags } from "./flags.ts";
@@ -39,14 +39,14 @@ export const command: Command = {
         if (name === "/tools") console.log(await toolList(server, word));
         else if (name === "/new") dialogue = begin();
         else if (name === "/help") note(help);
-        else if (name) note(`There is no ${name}. ${suggest(name, ["/tools", "/new", "/help", "/exit"])}`, "yellow");
+        else if (name && line.startsWith("/")) throw unknownCommand(name);
         else if (line.trim()) {
           const outcome = await runTurn((signal) => dialogue.say(line, signal));
           // A script's next line takes the last one for granted.
           if (!keyboard && outcome !== "answered") return exitCodes[outcome];
         }
       } catch (error) {
-        if (!keyboard || !(error instanceof ToolroundError)) throw error;
+        if (!keyboard || !(error instanceof ToolroundError || error instanceof UsageError)) throw error;
         endLine();
         printError(error);
       }
@@ -54,6 +54,11 @@ export const command: Command = {
     return 0;
   },
 };
+
+function unknownCommand(name: string): UsageError {
+  const hint = suggest(name, ["/tools", "/new", "/help", "/exit"]);
+  return new UsageError(`There is no ${name}. ${hint} To send it as a message, put a space before it.`);
+}
 
 async function greeting({ client, message }: Server): Promise<string> {
   const { items } = await client.agents();

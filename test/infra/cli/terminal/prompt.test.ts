@@ -35,6 +35,12 @@ describe("on this machine", () => {
     expect(await run("call", "count")).toContain("returned: 2,");
   });
 
+  test("a dev server's log holds no control codes either", async () => {
+    await using server = await startDevServer({ files: shop, env: offline });
+    await server.say("a", "call rude");
+    expect((await server.waitFor(/log.*title.*\n/))[0]).toBe("log]0;title\n");
+  });
+
   test("calls a stdio MCP server", async () => {
     const program = createRequire(import.meta.url).resolve("@modelcontextprotocol/server-everything/dist/index.js");
     const mcpServers = { everything: { command: process.execPath, args: [program] } };
@@ -123,16 +129,17 @@ describe("against a server", () => {
 
   test("chats with a script, a line for each message", async () => {
     model.script({ text: "First." }, { text: "Second." });
-    const { code, stdout } = await run(["--chat"], { input: "one\r\n\n/tools vault\ntwo" });
+    const { code, stdout } = await run(["--chat"], { input: "one\r\n\n/tools vault\n /tmp is full" });
     expect({ code, stdout }).toEqual({
       code: 0,
       stdout: "First.\n  secret  [not usable] Show the money vault.\nSecond.\n",
     });
-    expect(model.requests.at(-1).items.map(({ text }) => text)).toEqual(["one", "First.", "two"]);
+    expect(model.requests.at(-1).items.map(({ text }) => text)).toEqual(["one", "First.", " /tmp is full"]);
   });
 
   test.each([
-    [["Hello"], { key: "wrong" }, 1, /^error: .*(key|credentials).*\n$/],
+    [["Hello"], { key: "wrong" }, 1, /^error: The server refused the key in TOOLROUND_API_KEY.\n$/],
+    [["--chat"], { input: "/tmp is full\nEmpty it" }, 2, /There is no \/tmp/],
     [["Hello", "--agent", "nobody"], {}, 1, /^error: .*nobody.*\n$/],
     [[], { input: " \n" }, 2, /There is no prompt/],
     [[], { input: Buffer.from("Hello", "utf16le") }, 1, /not UTF-8/],
