@@ -51,7 +51,7 @@ function Tool({ name, description, usable, parameters = {}, source }: ToolView) 
   const required = [parameters.required].flat();
   const summary = (
     <>
-      <code>{name}</code> {!usable && <Pill tone="plain" label="Not allowed" />}
+      <code>{name}</code> {!usable && <Pill tone="plain" label="Not usable" />}
       <span class="description">
         <Text text={description} />
       </span>

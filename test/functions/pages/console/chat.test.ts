@@ -60,6 +60,15 @@ describe.skipIf(lacksChromium("The console's chat"))("the console's chat, under 
     await expectSound(page);
   });
 
+  it("lets no message or reply read backwards", async () => {
+    shop.model.script({ text: "Refunded \u202E001" });
+    const page = await visit(shop.link);
+    await field(page, "Message").fill("Refund \u202E002");
+    await page.keyboard.press("Enter");
+    await shown(page, ".bubble", "Refund [U+202E]002");
+    await shown(page, ".turn .prose", "Refunded [U+202E]001");
+  });
+
   it("renders Markdown, and leaves HTML, script links and remote images as text", async () => {
     const text = [
       "# Stock\n**Bold**, `a < b`, R&D and [a page](https://shop.test/a).",

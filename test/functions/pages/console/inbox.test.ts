@@ -38,6 +38,13 @@ describe.skipIf(lacksChromium("The console's inbox"))("the console's inbox", () 
     expect(await result()).toBe("Refunded 60");
   });
 
+  it("names the conversation, which may be all that says what a call acts on", async () => {
+    const { page, conversation } = await inboxAfter("refund", { order: "A-19", amount: 80 });
+    await page.getByRole("article").getByRole("link", { name: conversation.id }).click();
+    await shown(page, ".chat-header", conversation.id);
+    await conversation.cancel();
+  });
+
   it("denies with a reason", async () => {
     const { page, result } = await inboxAfter("refund", { order: "A-18", amount: 80 });
     await field(page, "Reason").fill("Too late");

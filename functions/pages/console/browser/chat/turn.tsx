@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
 import type { ConversationClient } from "../../../../../shared/client/index.ts";
 import { Disclosure, Link, Notice } from "../parts/basics.tsx";
-import { describeUsage } from "../parts/format.ts";
+import { describeUsage, revealOverrides } from "../parts/format.ts";
 import { Markdown } from "../parts/markdown.tsx";
 import { Attachments } from "./attachments.tsx";
 import { Call } from "./call.tsx";
@@ -28,7 +28,7 @@ export const Bubble = (props: { message: MessageOf<"user">; conversation: Conver
   <div class="mine">
     {props.message.text && (
       <p class="bubble" dir="auto">
-        {props.message.text}
+        {revealOverrides(props.message.text)}
       </p>
     )}
     <Attachments files={props.message.attachments} conversation={props.conversation} />

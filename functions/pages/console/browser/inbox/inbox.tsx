@@ -45,7 +45,9 @@ const Card = ({ request, isClosed }: { request: Request; isClosed: boolean }) =>
         </code>
       </h2>
       {isClosed && <Pill tone="plain" label="Closed" />}
-      <a href={linkTo(request.conversation)}>Conversation</a>
+      <a href={linkTo(request.conversation)} title="Open the conversation">
+        {request.conversation.id}
+      </a>
     </div>
     <fieldset disabled={isClosed}>
       {"status" in request ? <ApprovalCard approval={request} /> : <UnknownForm call={request} />}

@@ -1,4 +1,8 @@
+import { revealHidden } from "../../../../../shared/approval/hidden-characters.ts";
 import type { Usage } from "../../../../../shared/conversation/content.ts";
+
+/** Prose needs some hidden characters, but not the two that make text read backwards. */
+export const revealOverrides = (text: string): string => text.replace(/[\u202d\u202e]/g, revealHidden);
 
 export const count = (amount: number, noun: string): string =>
   `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;

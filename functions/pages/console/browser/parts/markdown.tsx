@@ -3,6 +3,7 @@ import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
 import { nestsDeeperThan } from "../../../../../shared/util/json.ts";
 import { Link } from "./basics.tsx";
+import { revealOverrides } from "./format.ts";
 
 // Tokens become elements and never HTML, so whatever has no case here stays text.
 
@@ -14,7 +15,7 @@ export function Markdown({ text }: { text: string }) {
   return useMemo(
     () => (
       <div class="prose" dir="auto">
-        {parse(text)}
+        {parse(revealOverrides(text))}
       </div>
     ),
     [text],

@@ -18,7 +18,7 @@ fieldset { min-width: 0; padding: 0; border: 0; }
 .card { margin-top: 1.25rem; padding: 1.25rem; border: 1px solid var(--line); border-radius: 1rem; background: var(--card); box-shadow: 0 1px 2px #0000000a, 0 12px 28px -20px #1519224d; }
 .card-header { display: flex; align-items: center; gap: .625rem; margin-bottom: .375rem; font-size: .8125rem; }
 .card-header h2 { font-size: 1.25rem; }
-.card-header a { flex: none; margin-left: auto; }
+.card-header a { margin-left: auto; text-align: right; overflow-wrap: anywhere; }
 .about { display: flex; flex-wrap: wrap; color: var(--soft); font-size: .8125rem; }
 .about > :not(:last-child)::after { content: "·"; margin-inline: .5em; }
 
