@@ -23,7 +23,7 @@ export const templates: Record<string, Template> = {
   support: { packages: ["stripe"], steps: [fillIn, "npx toolround --chat --user cus_YOUR_TEST_CUSTOMER"] },
   triage: {
     packages: [],
-    steps: [fillIn, "npx toolround dev                 # README.md says how to add the webhook"],
+    steps: [fillIn, "npx toolround dev                    # README.md says how to add the webhook"],
   },
 };
 
@@ -37,7 +37,7 @@ export function templateFiles(template: string, projectName: string): Map<string
       // npm drops or renames some dotfiles, so they are stored with an underscore.
       const path = name.replace(/^_/, ".").replaceAll(sep, "/");
       const text = readFileSync(join(folder, name), "utf8").replaceAll("PROJECT_NAME", projectName);
-      files.set(path, (files.get(path) ?? "") + text);
+      files.set(path, files.has(path) ? `${files.get(path)}\n${text}` : text);
     }
   }
   return files;

@@ -19,6 +19,7 @@ test("the minimal project does what its next steps say, with no key", async () =
     ),
   );
   expect(read(project, "My Café/wrangler.toml")).toContain('name = "my-cafe"');
+  expect(read(project, "My Café/README.md")).toMatch(/^# my-cafe\n.*\.\n\n## Deploy\n/s);
   const { dependencies } = JSON.parse(read(project, "My Café/package.json"));
   expect(dependencies).toEqual({ toolround: `file:${resolve(checkout)}`, zod: expect.stringMatching(/^\^4/) });
 
