@@ -1,6 +1,6 @@
 import type { ApprovalMode } from "../config/config.ts";
 import type { Agent, Settings } from "../config/settings.ts";
-import type { Conversation, Decide } from "../conversation/conversation.ts";
+import type { Decide } from "../conversation/conversation.ts";
 import type { ApprovalRequest, Event } from "../conversation/events.ts";
 import type { Approval, Call, Message } from "../conversation/history.ts";
 import { refused } from "../conversation/outcomes.ts";
@@ -9,8 +9,9 @@ import type { Question } from "../tool/question.ts";
 import { standardOf } from "../tool/standard-schema.ts";
 import type { ApprovalRule } from "../tool/tool.ts";
 import { type Duration, toMilliseconds } from "../util/duration.ts";
-import { type JsonObject, type JsonSchema, sameJson } from "../util/json.ts";
+import type { JsonObject, JsonSchema } from "../util/json.ts";
 import { notificationsFor } from "./notify.ts";
+import { isTwin, unreadCalls } from "./twin.ts";
 
 // When a call is put to a person, and to whom.
 
@@ -59,7 +60,7 @@ export function requestApproval(
   const lifetime = lifetimeOf(rule?.expiresIn, settings);
   const form = { editable: rule?.editable?.length ? rule.editable : undefined, parameters: JSON.parse(entry.schema) };
   return (conversation, now) => {
-    const twin = findTwin(conversation, call, input);
+    const twin = unreadCalls(conversation).find((other) => isTwin(other, call, input));
     if (twin)
       return [refused(call, `The same call, ${twin.part.id}, has been put to a person already. Wait for its outcome.`)];
     return [suspension(settings, call, { entry, input }, { approvers, expiresAt: now + lifetime, caution, ...form })];
@@ -112,15 +113,4 @@ function suspension(
   const approval = { id, description: entry.description, digest: entry.digest, arguments: changed, ...terms };
   const notify = notificationsFor(settings, terms.approvers);
   return { type: "suspended", call: call.part.id, approval, notify: notify.length > 0 ? notify : undefined };
-}
-
-/** The same request, still open, or decided so recently that the model cannot have known when it asked again. */
-function findTwin({ agenda, history }: Conversation, call: Call, input: JsonObject): Call | undefined {
-  const others = [...agenda.calls.flatMap(({ id }) => history.calls.get(id) ?? []), ...history.late];
-  return others.find((other) => {
-    if (other === call || other.part.name !== call.part.name) return false;
-    // A default, such as the time of day, can differ between two calls that the model wrote alike.
-    const isRepeat = sameJson(other.part.arguments, call.part.arguments);
-    return other.approvals.some((approval) => !approval.question && (isRepeat || sameJson(approval.arguments, input)));
-  });
 }

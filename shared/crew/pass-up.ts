@@ -1,4 +1,5 @@
 import { notificationsFor } from "../approval/notify.ts";
+import { isTwin, unreadCalls } from "../approval/twin.ts";
 import { totalTokens } from "../conversation/agenda.ts";
 import type { Usage } from "../conversation/content.ts";
 import { doubtedTools } from "../conversation/conversation.ts";
@@ -22,16 +23,9 @@ export function passUp(pair: Pair): Event[] {
   const withdrawals = mine.flatMap(({ id, task }): Event[] => {
     const approval = task && lead.history.calls.get(id)?.approvals.at(-1);
     const decision = approval && mate.history.approvals.get(approval.id)?.decision;
-    return approval && decision
-      ? [
-          {
-            type: "decided",
-            call: id,
-            approval: approval.id,
-            decision: { status: decision.status, by: decision.by, via: decision.via },
-          },
-        ]
-      : [];
+    if (!approval || !decision) return [];
+    const { status, by, via } = decision;
+    return [{ type: "decided", call: id, approval: approval.id, decision: { status, by, via } }];
   });
   return [
     ...report(pair),
@@ -61,17 +55,29 @@ function report({ lead, mate, mateId }: Pair): Event[] {
 }
 
 /** The lead's log holds the approval that people see and decide. The crewmate's only waits for that decision. */
-function relay(
-  { runtime, mateId }: Pair,
-  { call, requestedAt: _, notifications: __, decision: ___, ...request }: Approval,
-): Event[] {
+function relay(pair: Pair, approval: Approval): Event[] {
+  const { runtime, mateId } = pair;
+  const { call, requestedAt: _, notifications: __, decision: ___, ...request } = approval;
   const { id, name, arguments: input } = call.part;
-  const notify = notificationsFor(runtime.settings, request.approvers);
-  return [
+  const isRefused = hasTwin(pair, approval);
+  const notify = isRefused ? undefined : notificationsFor(runtime.settings, request.approvers);
+  const events: Event[] = [
     { type: "relayed", call: id, task: call.message.sent.key ?? "", crewmate: mateId, name, arguments: input },
     { type: "suspended", call: id, approval: { ...request, held: undefined }, notify },
   ];
+  return isRefused ? [...events, { type: "decided", call: id, approval: request.id, decision: refusal }] : events;
 }
+
+const refusal = {
+  status: "denied",
+  by: "toolround",
+  via: "policy",
+  reason: "Another of the crew has put the same call to a person already. The lead will hear its outcome.",
+} as const;
+
+/** A crewmate's own repeats are judged in its own conversation. */
+const hasTwin = ({ lead, mate }: Pair, { call, question, arguments: input }: Approval): boolean =>
+  !question && unreadCalls(lead).some((other) => !mate.history.calls.has(other.part.id) && isTwin(other, call, input));
 
 function finish({ runtime, mate }: Pair, { sent, answer, ending }: Message): Event {
   const { status, error } = ending ?? {};

@@ -21,6 +21,7 @@ const calls = (...list) => JSON.stringify(list);
 const recruit = (name, more = {}) => call("recruit_robot", { name, ...more });
 const assign = (name, task) => call("assign_robot", { name, task });
 const refund = calls(call("refund", { order: "7", amount: 100 }));
+const otherRefund = calls(call("refund", { order: "8" }));
 
 async function withCrew(options = {}, message = {}) {
   const app = createTestApp({ skills, model: obedient, ...options });
@@ -141,16 +142,56 @@ describe("a crew", () => {
   it("works through two tasks for one crewmate in turn, and reports each as it was", async () => {
     const { tool, runs } = refundTool({ approval: true });
     const app = await withCrew({ tools: { refund: tool } });
-    const first = await app.send(calls(assign("ann", refund), assign("ann", calls(call("refund", { order: "8" })))));
+    const first = await app.send(calls(assign("ann", refund), assign("ann", otherRefund)));
     const second = await app.decide(first.approvals[0], "approve");
     expect((await app.decide(second.approvals[1], "approve")).text).toBe("Refunded 7. | Refunded 8.");
     expect(runs).toHaveLength(2);
   });
 
+  it.each([
+    ["two crewmates", [assign("ann", refund), assign("bob", refund)]],
+    ["the lead and a crewmate", [...JSON.parse(refund), assign("ann", refund)]],
+  ])("asks once and runs once when %s make the same gated call", async (_, both) => {
+    const { tool, runs } = refundTool({ approval: { approvers: ["finance"] } });
+    const notified = [];
+    const config = { approvers: { finance: { notify: (sent) => notified.push(sent) } } };
+    const app = await withCrew({ tools: { refund: tool }, config });
+    const pending = (await app.send(calls(...both))).approvals.filter(({ status }) => status === "pending");
+    expect([pending.length, notified.length]).toEqual([1, 1]);
+    const { status, text } = await app.decide(pending[0], "approve");
+    expect([status, runs.length]).toEqual(["idle", 1]);
+    expect(text).toContain("the same call to a person already");
+
+    const later = await app.send(calls(assign("bob", refund)));
+    expect(later.approvals.at(-1).status).toBe("pending");
+  });
+
+  it("refuses the same gated call from a slower crewmate, after the first has run", async () => {
+    const { tool, runs } = refundTool({ approval: true });
+    const stop = checkpoint();
+    const model = async (request) => {
+      if (request.instructions.includes("You are bob") && lastRole(request) === "user") await stop.pass();
+      return obedient(request);
+    };
+    const api = createApi({ skills, model, tools: { refund: tool } });
+    await api.say("c", calls(recruit("ann"), recruit("bob")));
+    const pending = async () => (await api.json("/v1/approvals")).items.filter(({ status }) => status === "pending");
+    await api.fetch("/v1/conversations/c/messages", {
+      json: { text: calls(assign("ann", refund), assign("bob", refund)) },
+    });
+    const eventually = (read) => expect.poll(read, { timeout: 20_000 });
+    await eventually(pending).toHaveLength(1);
+    await api.fetch(`/v1/approvals/${(await pending())[0].id}`, { json: { decision: "approve" } });
+    await eventually(() => runs).toHaveLength(1);
+    stop.open();
+    await eventually(() => api.json("/v1/conversations/c")).toMatchObject({ status: "idle" });
+    expect(runs).toHaveLength(1);
+  });
+
   it("passes down a denial and an expiry", async () => {
     const { tool, runs } = refundTool({ approval: true });
     const app = await withCrew({ tools: { refund: tool } });
-    const { approvals } = await app.send(calls(assign("ann", refund), assign("bob", refund)));
+    const { approvals } = await app.send(calls(assign("ann", refund), assign("bob", otherRefund)));
     expect(await app.decide(approvals[0], "deny")).toMatchObject({ status: "waiting" });
     await app.advance("8d");
     expect((await app.view()).text.split(" | ").sort()).toEqual([
@@ -170,9 +211,12 @@ describe("a crew", () => {
   });
 
   it("puts a repeat to a person anywhere in the crew once a crewmate's outcome is unknown", async () => {
-    const app = await withCrew({ tools: { hang: plainTool(() => new Promise(() => {}), { timeout: 10 }) } });
+    const parameters = { type: "object", properties: { n: { type: "number" } } };
+    const app = await withCrew({
+      tools: { hang: plainTool(() => new Promise(() => {}), { timeout: 10, parameters }) },
+    });
     await app.send(calls(assign("ann", calls(call("hang")))));
-    const view = await app.send(calls(call("hang"), assign("bob", calls(call("hang")))));
+    const view = await app.send(calls(call("hang", { n: 1 }), assign("bob", calls(call("hang", { n: 2 })))));
     expect(view.approvals.map(({ caution }) => caution)).toEqual([
       expect.stringContaining("may repeat"),
       expect.stringContaining("may repeat"),
