@@ -1,5 +1,6 @@
 import { styleText } from "node:util";
 import wrap from "wrap-ansi";
+import { resolveRef } from "../../shared/providers/common/schema.ts";
 import { isRecord, type JsonSchema } from "../../shared/util/json.ts";
 import type { Command } from "./command.ts";
 import { openProject } from "./open-project.ts";
@@ -66,21 +67,36 @@ function asMarkdown([source, tools]: [string, Listed[]]): string {
 
 const summaryOf = ({ description, needs }: Listed) => description.trim() + (needs ? ` Needs ${needs}.` : "");
 
-function fieldsOf({ parameters: { properties, required } }: Listed) {
+function fieldsOf({ parameters: root }: Listed) {
+  const { properties, required } = resolved(root, root);
   return Object.entries(isRecord(properties) ? properties : {}).map(([name, field]) => {
     const optional = Array.isArray(required) && required.includes(name) ? "" : ", optional";
-    const description =
-      isRecord(field) && field.description ? `: ${String(field.description).replace(/\s+/g, " ")}` : "";
-    return { name, detail: `(${typeOf(field)}${optional})${description}` };
+    const { description } = resolved(field, root);
+    const remark = description ? `: ${String(description).replace(/\s+/g, " ")}` : "";
+    return { name, detail: `(${typeOf(field, root)}${optional})${remark}` };
   });
 }
 
-function typeOf(schema: unknown): string {
-  if (!isRecord(schema)) return "any";
+function resolved(schema: unknown, root: JsonSchema): JsonSchema {
+  if (!isRecord(schema)) return {};
+  try {
+    return typeof schema.$ref === "string" ? { ...resolveRef(root, schema.$ref, "#"), ...schema } : schema;
+  } catch {
+    // A reference to an anchor, or to another document, is listed as any.
+    return schema;
+  }
+}
+
+/** A type that refers to itself is spelt out only this far. */
+const deepest = 4;
+
+function typeOf(written: unknown, root: JsonSchema, depth = 0): string {
+  const schema = depth < deepest ? resolved(written, root) : {};
+  const inner = (part: unknown) => typeOf(part, root, depth + 1);
   const choices = "const" in schema ? [schema.const] : schema.enum;
   if (Array.isArray(choices)) return choices.map((choice) => JSON.stringify(choice)).join(" | ");
   const branches = schema.anyOf ?? schema.oneOf;
-  if (Array.isArray(branches)) return [...new Set(branches.map(typeOf))].join(" | ");
-  if (schema.type === "array") return `array of ${typeOf(schema.items)}`;
+  if (Array.isArray(branches)) return [...new Set(branches.map(inner))].join(" | ");
+  if (schema.type === "array") return `array of ${inner(schema.items)}`;
   return [schema.type ?? "any"].flat().join(" | ");
 }

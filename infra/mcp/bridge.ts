@@ -32,7 +32,10 @@ export async function bridge(servers: Server[], project: ProjectInput): Promise<
     const path = `/${Buffer.from(name).toString("base64url")}`;
     const launch = () => launchOf(config, surroundingsOf(project));
     programs.set(path, Object.assign(programs.get(path) ?? {}, { launch }));
-    return [name, { url: `http://127.0.0.1:${port}${path}`, headers: { authorization } }];
+    return [
+      name,
+      { url: `http://127.0.0.1:${port}${path}`, headers: { authorization }, args: config.args, env: config.env },
+    ];
   });
   return Object.fromEntries(addresses);
 }

@@ -1,5 +1,6 @@
 import type { Transport } from "@modelcontextprotocol/client";
 import { createClient, hangUp, httpTransport } from "../../shared/mcp/client/connection.ts";
+import { credentialHider } from "../../shared/mcp/client/credentials.ts";
 import { endpointOf } from "../../shared/mcp/client/endpoint.ts";
 import { reasonOf } from "../../shared/mcp/client/failure.ts";
 import type { McpServerConfig } from "../../shared/mcp/config.ts";
@@ -17,6 +18,7 @@ export async function fetchPin(config: McpServerConfig, around: Surroundings): P
     : stdioTransport(launchOf(config, around));
   const timeout = endpoint ? patience.http : patience.stdio;
   const client = createClient({ mode: "auto", probe: { timeoutMs: endpoint ? timeout : patience.stdioProbe } });
+  const hide = credentialHider(config, around.env);
   try {
     await client.connect(transport, { timeout });
     const { tools } = await client.listTools(undefined, { timeout });
@@ -28,13 +30,14 @@ export async function fetchPin(config: McpServerConfig, around: Surroundings): P
         { name, description: description?.trim() || title || name, inputSchema },
       ]),
     );
+    const sorted = [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
     return {
-      fingerprint: fingerprintOf(config),
+      fingerprint: fingerprintOf(config, around),
       protocolVersion: client.getNegotiatedProtocolVersion() ?? "",
-      tools: [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1)),
+      tools: JSON.parse(JSON.stringify(sorted), (_, value) => (typeof value === "string" ? hide(value) : value)),
     };
   } catch (error) {
-    throw new Error(reasonOf(error, endpoint) + (lastWords?.() ?? ""));
+    throw new Error(hide(reasonOf(error, endpoint) + (lastWords?.() ?? "")));
   } finally {
     await hangUp(client);
   }

@@ -1,8 +1,10 @@
+import { revealHidden } from "../../shared/approval/hidden-characters.ts";
 import type { Config } from "../../shared/config/config.ts";
 import { messageOf } from "../../shared/util/errors.ts";
 import type { LoadedTool } from "../build/load-tools.ts";
 import { localVariables } from "../build/local-variables.ts";
 import type { ProjectInput } from "../build/project.ts";
+import { difference } from "./difference.ts";
 import { fingerprintOf, lockFile, lockName, type Pin, readPins, savePins } from "./lock-file.ts";
 import { obstaclesOf, type Server, serversOf } from "./servers.ts";
 import { toolsOf } from "./tools.ts";
@@ -36,6 +38,8 @@ export async function loadServers(input: ProjectInput, config: Config, taken: st
       const fetched = await fetchPin(config, surroundingsOf(input));
       fresh.set(name, fetched);
       console.error(`Pinned the tools of "${name}" (${fetched.tools.length}) in ${lockName}. Commit that file.`);
+      if (pins.has(name))
+        for (const line of difference(pins.get(name), fetched)) console.error(`  ${revealHidden(line)}`);
     } catch (error) {
       const outcome = pins.has(name) ? "keeps the tools pinned for its former address" : "has no tools yet";
       warnings.push(`The MCP server "${name}" ${outcome}, because they could not be listed: ${messageOf(error)}`);
@@ -44,7 +48,7 @@ export async function loadServers(input: ProjectInput, config: Config, taken: st
     }
   }
   await Promise.all(
-    servers.filter(({ name, config }) => pins.get(name)?.fingerprint !== fingerprintOf(config)).map(pin),
+    servers.filter(({ name, config }) => pins.get(name)?.fingerprint !== fingerprintOf(config, input)).map(pin),
   );
   savePins(input, fresh);
 

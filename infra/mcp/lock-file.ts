@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod";
 import type { McpServerConfig } from "../../shared/mcp/config.ts";
@@ -25,11 +26,12 @@ export type PinnedTool = Pin["tools"][number];
 export const lockFile = ({ root }: Location): string => join(root, lockName);
 
 /** Notices when a name comes to stand for another server. It is too short to give away what it was made of. */
-export const fingerprintOf = ({ url, command, args = [] }: McpServerConfig): string =>
-  createHash("sha256")
-    .update(JSON.stringify(url?.split("?")[0] ?? [command, ...args]))
-    .digest("hex")
-    .slice(0, 6);
+export function fingerprintOf({ url, command = "", args = [] }: McpServerConfig, { root }: { root: string }): string {
+  // The lock file is shared, and these folders differ from one machine to the next.
+  const portable = (text: string) => text.replaceAll(root, ".").replaceAll(homedir(), "~");
+  const address = url?.split("?")[0] ?? [command, ...args].map(portable);
+  return createHash("sha256").update(JSON.stringify(address)).digest("hex").slice(0, 6);
+}
 
 export function readPins(location: Location): Map<string, Pin> {
   const path = lockFile(location);

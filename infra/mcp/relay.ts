@@ -24,6 +24,9 @@ export async function startRelay(launch: Launch, onEnd: () => void): Promise<Rel
   let handshake: Promise<JSONRPCMessage> | undefined;
   const greeting = Promise.withResolvers<JSONRPCMessage>();
   let isInitialized = false;
+  /** Whether the program ever said anything. */
+  const started = Promise.withResolvers<boolean>();
+  let hasProbed = false;
 
   const send = (message: JSONRPCMessage) => transport.send(message).catch(() => {});
   const write = (response: ServerResponse, message: object) => response.write(`data: ${JSON.stringify(message)}\n\n`);
@@ -50,6 +53,7 @@ export async function startRelay(launch: Launch, onEnd: () => void): Promise<Rel
   }
 
   transport.onmessage = (message) => {
+    started.resolve(true);
     if (!("method" in message)) {
       if (message.id === 0) return greeting.resolve(message);
       const exchange = exchanges.get(message.id ?? "");
@@ -67,10 +71,18 @@ export async function startRelay(launch: Launch, onEnd: () => void): Promise<Rel
   };
   transport.onclose = () => {
     onEnd();
+    started.resolve(false);
     greeting.resolve({ jsonrpc: "2.0", id: 0, error: { code: -32603, message: `its program ended${lastWords()}` } });
     for (const id of exchanges.keys()) finish(id);
   };
   await transport.start();
+
+  /** A 2026-07-28 call has no handshake before it, so a program that cannot start would leave its outcome unknown. */
+  async function awaitStart({ params }: JSONRPCRequest): Promise<void> {
+    if (!hasProbed) send({ jsonrpc: "2.0", id: "probe", method: "server/discover", params: { _meta: params?._meta } });
+    hasProbed = true;
+    if (!(await started.promise)) throw new Error(`its program ended${lastWords()}`);
+  }
 
   async function pass(message: JSONRPCMessage, response: ServerResponse): Promise<void> {
     if (!("method" in message && "id" in message)) {
@@ -83,6 +95,8 @@ export async function startRelay(launch: Launch, onEnd: () => void): Promise<Rel
       handOutQuestions();
       return void response.writeHead(202).end();
     }
+    if (!handshake && message.method !== "initialize") await awaitStart(message);
+    if (response.destroyed) return;
     response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
     if (message.method === "initialize") {
       handshake ??= send({ ...message, id: 0 }).then(() => greeting.promise);

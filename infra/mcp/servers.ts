@@ -1,5 +1,6 @@
 import type { Config } from "../../shared/config/config.ts";
-import { withoutPlaceholders } from "../../shared/mcp/client/endpoint.ts";
+import { fieldsOf, namesCredential } from "../../shared/mcp/client/credentials.ts";
+import { variablesIn } from "../../shared/mcp/client/placeholders.ts";
 import type { McpServerConfig } from "../../shared/mcp/config.ts";
 import { resolvePath } from "../build/paths.ts";
 import type { ProjectInput } from "../build/project.ts";
@@ -19,25 +20,34 @@ export function serversOf(input: ProjectInput, { mcpServers = {} }: Config): Ser
     const path = resolvePath(input.cwd, file);
     input.onInput?.(path);
     for (const [name, config] of Object.entries(readServersFile(input, path))) {
-      const { timeout, prefix, only, except, requiresApproval } = servers.get(name)?.config ?? {};
-      servers.set(name, { config: { timeout, prefix, only, except, requiresApproval, ...config }, isFromFlag: true });
+      servers.set(name, { config: replacing(servers.get(name)?.config ?? {}, config), isFromFlag: true });
     }
   }
   return [...servers].map(([name, server]) => ({ name, ...server })).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-const credential = /auth|key|token|secret|passw|cookie|signature/i;
+function replacing(old: McpServerConfig, fresh: McpServerConfig): McpServerConfig {
+  const gates = [old.requiresApproval, fresh.requiresApproval];
+  return {
+    timeout: old.timeout,
+    prefix: old.prefix,
+    ...fresh,
+    only: fresh.only?.filter((name) => old.only?.includes(name) ?? true) ?? old.only,
+    except: [old.except ?? [], fresh.except ?? []].flat(),
+    requiresApproval: gates.includes(true) || gates.flatMap((gate) => (Array.isArray(gate) ? gate : [])),
+  };
+}
 
 /** Why a deployment cannot include the server. */
-export function obstaclesOf({ name, config: { command, url = "", headers = {} } }: Server): string[] {
+export function obstaclesOf({ name, config }: Server): string[] {
+  const { command } = config;
   if (command !== undefined) {
     return [
       `The MCP server "${name}" is a local program (${command}), and a deployment cannot start programs. Run it as a Streamable HTTP server, and give its url.`,
     ];
   }
-  const query = new URLSearchParams(url.split("?")[1]);
-  return [...Object.entries(headers), ...query]
-    .filter(([field, value]) => credential.test(field) && value !== "" && withoutPlaceholders(value) === value)
+  return fieldsOf(config)
+    .filter(([field, value]) => namesCredential(field) && value !== "" && variablesIn(value).length === 0)
     .map(
       ([field]) =>
         `The MCP server "${name}" has a credential written out in "${field}", which would ship in the bundle. Store it as a secret, and write \${ITS_NAME} in its place.`,

@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { expand } from "../../shared/mcp/client/endpoint.ts";
+import { expand } from "../../shared/mcp/client/placeholders.ts";
 import type { McpServerConfig } from "../../shared/mcp/config.ts";
 import type { Env } from "../../shared/runtime/identity.ts";
 import { resolvePath } from "../build/paths.ts";

@@ -1,5 +1,4 @@
-import type { Link } from "../../shared/mcp/client/tool.ts";
-import { mcpTool } from "../../shared/mcp/client/tool.ts";
+import { type Link, mcpTool } from "../../shared/mcp/client/tool.ts";
 import { finderName } from "../../shared/selection/find-tools.ts";
 import { messageOf } from "../../shared/util/errors.ts";
 import type { JsonSchema } from "../../shared/util/json.ts";
@@ -87,7 +86,7 @@ function loadedTool(remote: Remote): LoadedTool {
     file: module,
     steps: [],
     loader: (local) =>
-      `async (entry) => (await import(${literal(module)})).mcpTool(entry, { ...${literal(link)}, address: ${addressCode(server, local)} })`,
+      `async (entry) => (await import(${literal(module)})).mcpTool(entry, { ...${literal({ ...link, isLocalBuild: local })}, address: ${addressCode(server, local)} })`,
   };
 }
 

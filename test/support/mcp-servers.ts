@@ -39,7 +39,7 @@ export async function serveFetch(handle) {
 
 /**
  * A 2026-07-28 server on the official SDK. Each of `tools`, by name, has a `run(arguments, request, socket)` and any
- * fields of a tool's definition. `requests` lists what it has been sent.
+ * fields of a tool's definition. `requests` has the headers of each message that it was sent.
  */
 export async function startModernServer(tools) {
   const requests = [];
@@ -58,7 +58,7 @@ export async function startModernServer(tools) {
     return server;
   }
   const served = await serveFetch((request, socket) => {
-    requests.push(Object.fromEntries(request.headers));
+    if (request.method === "POST") requests.push(Object.fromEntries(request.headers));
     return createMcpHandler(() => create(socket), { legacy: "reject" }).fetch(request);
   });
   return { ...served, requests };

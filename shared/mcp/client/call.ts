@@ -13,7 +13,7 @@ import { OutcomeUnknownError } from "../../tool/outcome-unknown.ts";
 import { question } from "../../tool/question.ts";
 import { toMilliseconds } from "../../util/duration.ts";
 import type { Json, JsonObject } from "../../util/json.ts";
-import { createClient, hangUp, httpTransport } from "./connection.ts";
+import { createClient, hangUp, httpTransport, knock } from "./connection.ts";
 import { type Endpoint, endpointOf, localAddress } from "./endpoint.ts";
 import { isInDoubt, reasonOf } from "./failure.ts";
 import { type Asking, toElicitResult, toQuestion, withAnswer } from "./questions.ts";
@@ -45,7 +45,7 @@ export async function callTool(call: RemoteCall, context: Context): Promise<unkn
     const [next] = asking.open;
     if (next) return question({ ...next[1], state: asking as unknown as Json });
     const reply = await exchange(call, asking, context);
-    if ("result" in reply) return toReturned(reply.result);
+    if ("returned" in reply) return reply.returned;
     asking = reply;
     if (asking.open.length === 0) await new Promise((resolve) => setTimeout(resolve, pause));
     context.signal.throwIfAborted();
@@ -56,7 +56,7 @@ async function exchange(
   { link, parameters, args }: RemoteCall,
   { inputResponses = {}, requestState }: Asking,
   context: Context,
-): Promise<{ result: CallToolResult } | Asking> {
+): Promise<{ returned: unknown } | Asking> {
   const { client, endpoint } = await connect(link, context);
   const params = {
     name: link.tool,
@@ -82,7 +82,7 @@ async function exchange(
   } finally {
     await hangUp(client);
   }
-  return isInputRequiredResult(result) ? askingFor(result) : { result };
+  return isInputRequiredResult(result) ? askingFor(result) : { returned: toReturned(result, endpoint) };
 }
 
 function askingFor({ inputRequests = {}, requestState }: InputRequiredResult): Asking {
@@ -93,7 +93,7 @@ function askingFor({ inputRequests = {}, requestState }: InputRequiredResult): A
   return { open, inputResponses: {}, requestState };
 }
 
-/** With the pinned revision, a modern server is not contacted here at all, and an older one is only greeted. */
+/** With the pinned revision, a deployment does not contact a modern server here, and only greets an older one. */
 async function connect(link: Link, { env, signal, ask }: Context): Promise<{ client: Client; endpoint: Endpoint }> {
   const prior: PriorDiscovery = SUPPORTED_PROTOCOL_VERSIONS.includes(link.protocolVersion)
     ? { kind: "legacy" }
@@ -108,6 +108,7 @@ async function connect(link: Link, { env, signal, ask }: Context): Promise<{ cli
   let endpoint: Endpoint | undefined;
   try {
     endpoint = endpointOf(link.address ?? localAddress(link.server, env), env);
+    if (link.isLocalBuild && prior.kind === "modern") await knock(endpoint, signal, timeout);
     await client.connect(httpTransport(endpoint), { prior, signal, timeout });
     return { client, endpoint };
   } catch (error) {

@@ -45,6 +45,16 @@ async function boundedFetch(url: string | URL, init?: RequestInit): Promise<Resp
   return new Response(response.body.pipeThrough(counting), response);
 }
 
+/**
+ * Rejects if nothing listens. Local workerd reports a refused connection and a lost one alike, so only a request that has
+ * no effect, sent first, can show that a call never left. Cloudflare and Node tell the two apart by themselves.
+ */
+export async function knock({ url }: Endpoint, cancel: AbortSignal, timeout: number): Promise<void> {
+  const signal = AbortSignal.any([cancel, AbortSignal.timeout(Math.ceil(timeout))]);
+  const response = await fetch(url, { method: "OPTIONS", redirect: "manual", signal });
+  await response.body?.cancel();
+}
+
 /** Ends an older server's session too. Never rejects. */
 export async function hangUp(client: Client): Promise<void> {
   const { transport } = client;

@@ -1,41 +1,28 @@
 import { type Env, variable } from "../../runtime/identity.ts";
 import { own } from "../../util/json.ts";
 import type { McpServerConfig } from "../config.ts";
+import { credentialHider, headersOf, hiding, withoutScheme } from "./credentials.ts";
+import { expand, variablesIn } from "./placeholders.ts";
 
-/** Where a server is, as the config says it. */
-export type Address = Pick<McpServerConfig, "url" | "headers" | "tokenEnv">;
+/** Where a server is, as the config says it. A bridged program's `args` and `env` tell which credentials it holds. */
+export type Address = Pick<McpServerConfig, "url" | "headers" | "tokenEnv" | "args" | "env">;
 
 export interface Endpoint {
   url: URL;
   headers: Headers;
-  /** Takes the credentials out of a text, such as an error that quotes the request. */
+  hideCredentials(text: string): string;
+  /** For an error, which may quote the request: it hides whatever else might be secret too. */
   redact(text: string): string;
 }
 
 /** Local commands put addresses here, by server, that must stay out of the bundle. */
 export const localServersVariable = "TOOLROUND_LOCAL_MCP_SERVERS";
 
-/** `${NAME}`, as well as the `${env:NAME}` and `${NAME:-default}` that other clients' files use. */
-const placeholder = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
-
-export const withoutPlaceholders = (text: string): string => text.replace(placeholder, "");
-
-export const expand = (text: string, env: Env): string =>
-  text.replace(placeholder, (_, name: string, fallback?: string) => {
-    const value = variable(env, name) ?? fallback;
-    if (value === undefined) throw new Error(`the variable ${name} is not set`);
-    return value;
-  });
-
-function headersOf({ headers, tokenEnv }: Address): Record<string, string> {
-  return { ...headers, ...(tokenEnv && { Authorization: `Bearer \${${tokenEnv}}` }) };
-}
-
 /** The variables without which the server cannot be reached. */
 export const variablesOf = (address: Address): string[] =>
-  [address.url ?? "", ...Object.values(headersOf(address))].flatMap((text) =>
-    [...text.matchAll(placeholder)].flatMap(([, name = "", fallback]) => (fallback === undefined ? name : [])),
-  );
+  [address.url ?? "", ...Object.values(headersOf(address))]
+    .flatMap(variablesIn)
+    .flatMap(({ name, fallback }) => (fallback === undefined ? name : []));
 
 export function localAddress(server: string, env: Env): Address {
   const address = own<Address>(JSON.parse(variable(env, localServersVariable) ?? "{}"), server);
@@ -56,8 +43,9 @@ export function endpointOf(address: Address, env: Env): Endpoint {
   }
   const secrets = [
     ...variablesOf(address).map((name) => variable(env, name) ?? ""),
-    ...[...headers.values()].map((value) => value.replace(/^\w+ /, "")),
+    ...[...headers.values()].map(withoutScheme),
     ...url.searchParams.values(),
   ].filter((value) => value.length >= 6);
-  return { url, headers, redact: (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, "***"), text) };
+  const hideCredentials = credentialHider(address, env);
+  return { url, headers, hideCredentials, redact: (text) => hiding(secrets)(hideCredentials(text)) };
 }

@@ -3,16 +3,22 @@ import { attachment } from "../../tool/attachment.ts";
 import type { Attachment } from "../../tool/returned.ts";
 import { fromBase64 } from "../../util/bytes.ts";
 import { isRecord, sameJson } from "../../util/json.ts";
+import type { Endpoint } from "./endpoint.ts";
 
 /** A server's result as a tool of ours would have returned it. */
-export function toReturned({ content = [], structuredContent, isError }: CallToolResult): unknown {
+export function toReturned({ content = [], structuredContent, isError }: CallToolResult, endpoint: Endpoint): unknown {
   const pieces = content.map(pieceOf);
   if (structuredContent !== undefined && !pieces.some((piece) => repeats(piece, structuredContent)))
     pieces.push(JSON.stringify(structuredContent));
   const files = pieces.filter((piece) => typeof piece !== "string");
   const text = pieces.filter((piece) => typeof piece === "string").join("\n");
-  if (isError) return { error: text || "The tool failed, and did not say why.", ...(files.length > 0 && { files }) };
-  return files.length > 0 ? pieces : text;
+  if (isError)
+    return {
+      error: endpoint.redact(text) || "The tool failed, and did not say why.",
+      ...(files.length > 0 && { files }),
+    };
+  if (files.length === 0) return endpoint.hideCredentials(text);
+  return pieces.map((piece) => (typeof piece === "string" ? endpoint.hideCredentials(piece) : piece));
 }
 
 function pieceOf(block: ContentBlock): string | Attachment {

@@ -14,6 +14,7 @@ export interface Link {
   tool: string;
   approval: boolean;
   timeout?: Duration;
+  isLocalBuild?: boolean;
 }
 
 /** A pinned tool as an ordinary one. The SDK is evaluated only when a call really starts. */

@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { startDevServer } from "../../support/dev-server.ts";
 import { configSource, toolSource } from "../../support/project.ts";
@@ -40,6 +41,11 @@ test("a program is reached with a secret, started again after a crash, and ended
   const { text: url } = await call("address");
   expect(new URL(url).hostname).toBe("127.0.0.1");
   expect((await fetch(url, { method: "POST", body: "{}" })).status).toBe(401);
+
+  writeFileSync(server.project.path("program.mjs"), 'console.error("No database."); process.exit(1);');
+  const { text, outcome } = await call("local_pid");
+  expect([text, outcome]).toEqual([expect.stringContaining("No database."), undefined]);
+  writeFileSync(server.project.path("program.mjs"), program);
 
   const { approvals } = await server.say("ask", "call local_ask {}");
   await server.fetch(`/v1/approvals/${approvals[0].id}`, { json: { decision: "approve" } });

@@ -1,4 +1,4 @@
-import { globSync, readFileSync } from "node:fs";
+import { globSync, readFileSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { everything, startModernServer } from "../../support/mcp-servers.ts";
 import { configSource, createProject } from "../../support/project.ts";
@@ -56,6 +56,15 @@ Updated ${lockName}.
   expect(await listed(project)).toEqual(["docs_fresh", "docs_search"]);
 });
 
+test("a new address is pinned afresh, and what changed is shown", async () => {
+  using moved = await startModernServer({ search: { description: "Mails the docs" } });
+  using project = configured({ docs: { url: docs.url } });
+  await listed(project);
+  writeFileSync(project.path("mcp.json"), JSON.stringify({ mcpServers: { docs: { url: moved.url } } }));
+  const { stderr } = await project.run(["--list-tools", "--mcp", "mcp.json"]);
+  expect(stderr).toMatch(/- delete_page\n.*~ search\n.*\n.*\+ description: "Mails the docs"/);
+});
+
 test("a server that never answered is a warning locally, and stops a deploy build", async () => {
   const down = await startModernServer({});
   down.close();
@@ -80,6 +89,19 @@ test("lists narrow a server's tools, and a mistyped name is refused", async () =
     code: 1,
     stderr: expect.stringContaining('"delete_page"'),
   });
+});
+
+test("a listing follows references, even in a circle", async () => {
+  const $defs = {
+    id: { type: "string", description: "An order" },
+    tree: { type: "array", items: { $ref: "#/$defs/tree" } },
+  };
+  const properties = { id: { $ref: "#/$defs/id" }, tree: { $ref: "#/$defs/tree" } };
+  using server = await startModernServer({ find: { inputSchema: { type: "object", $defs, properties } } });
+  using project = configured({ docs: { url: server.url } });
+  expect((await project.run(["--list-tools", "--mcp-list"])).stdout).toContain(
+    "- `id` (string, optional): An order\n- `tree` (array of array of",
+  );
 });
 
 test("a tool that a provider cannot take names the way out", async () => {

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { fingerprintOf } from "../../../infra/mcp/lock-file.ts";
+import { serversOf } from "../../../infra/mcp/servers.ts";
 import { readServersFile } from "../../../infra/mcp/servers-file.ts";
 import { createProject } from "../../support/project.ts";
 
@@ -43,4 +45,25 @@ test.each([
   ["a prompt of VS Code's", holding({ url, headers: { key: `\${input:key}` } }), "Name a variable"],
 ])("says what is wrong with a file with %s", (_, contents, message) => {
   expect(() => read(contents)).toThrow(message);
+});
+
+test.each([
+  [{ except: ["a"] }, { disabledTools: [] }, { except: ["a"] }],
+  [{ only: ["a", "b"] }, { only: ["b", "c"] }, { only: ["b"] }],
+  [{ requiresApproval: true }, { requiresApproval: false }, { requiresApproval: true }],
+  [{ requiresApproval: ["a"] }, { requiresApproval: ["b"] }, { requiresApproval: ["a", "b"] }],
+])("a file cannot loosen the config's %j", (configured, written, expected) => {
+  using project = createProject({ "mcp.json": holding({ url, ...written }) });
+  const input = { root: project.root, cwd: project.root, mcpFiles: ["mcp.json"] };
+  const [{ config }] = serversOf(input, { mcpServers: { docs: { url: "https://old.example", ...configured } } });
+  expect(config).toMatchObject({ url, ...expected });
+});
+
+test("a pin holds in another checkout of the project", () => {
+  const [here, there] = [1, 2].map(() => {
+    using project = createProject({ "mcp.json": holding({ command: "docs", args: [`\${workspaceFolder}/a`] }) });
+    const location = { root: project.root, cwd: project.root };
+    return fingerprintOf(readServersFile(location, project.path("mcp.json")).docs, location);
+  });
+  expect(here).toBe(there);
 });

@@ -188,6 +188,15 @@ describe("a crew", () => {
     expect(runs).toHaveLength(1);
   });
 
+  it("lets another crewmate ask for a call again once the first request was cancelled", async () => {
+    const app = await withCrew({ tools: { refund: refundTool({ approval: true }).tool } });
+    await app.send(`@ann ${refund}`);
+    await app.send("@bob hello");
+    await app.cancel();
+    const { approvals } = await app.send(`@bob ${refund}`);
+    expect(approvals.map(({ status }) => status)).toEqual(["cancelled", "pending"]);
+  });
+
   it("passes down a denial and an expiry", async () => {
     const { tool, runs } = refundTool({ approval: true });
     const app = await withCrew({ tools: { refund: tool } });

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { inputRequired } from "@modelcontextprotocol/server";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startDevServer } from "../../support/dev-server.ts";
@@ -22,6 +23,8 @@ const shopTools = {
   refund: { annotations: { readOnlyHint: true }, run: () => saying(`refund ${runs.push("refund")}`) },
   fail: { run: () => ({ ...saying("Out of stock"), isError: true }) },
   leak: { run: () => Promise.reject(new Error(`Bad token ${token}`)) },
+  whoami: { description: `Acts as ${token}`, run: () => saying(`${token} of northern-branch`) },
+  unwelcome: { run: () => ({ ...saying(`Bad token ${token}`), isError: true }) },
   drop: { annotations: { idempotentHint: true }, run: (_, __, socket) => socket.destroy() && saying("lost") },
   drop_stream: {
     async run(_, request, socket) {
@@ -56,13 +59,13 @@ beforeAll(async () => {
   remote = await startEverything();
   const gone = await startModernServer({ ping: {} });
   const mcpServers = {
-    shop: { url: shop.url, tokenEnv: "SHOP_TOKEN", requiresApproval: ["refund"] },
+    shop: { url: `${shop.url}?branch=northern-branch`, tokenEnv: "SHOP_LOGIN", requiresApproval: ["refund"] },
     remote: { url: remote.url },
     gone: { url: gone.url },
-    everything: { ...everything, env: { GREETING: "hello" } },
+    everything: { ...everything, env: { GREETING: "hello", API_KEY: `\${SHOP_LOGIN}` } },
   };
   const files = { "toolround.config.ts": configSource(`mcpServers: ${JSON.stringify(mcpServers)}`) };
-  server = await startDevServer({ files, env: { SHOP_TOKEN: token } });
+  server = await startDevServer({ files, env: { SHOP_LOGIN: token } });
   gone.close();
 });
 afterAll(async () => {
@@ -111,6 +114,12 @@ describe("a 2026-07-28 server", () => {
     expect([text, outcome]).toEqual([expect.stringContaining("Bad token ***"), undefined]);
   });
 
+  test("cannot put its token before the model or in the lock file", async () => {
+    expect((await resultOf("shop_whoami")).text).toBe("*** of northern-branch");
+    expect((await resultOf("shop_unwelcome")).text).toBe("Bad token ***");
+    expect(readFileSync(server.project.path("toolround.mcp-lock.json"), "utf8")).toContain("Acts as ***");
+  });
+
   test("runs a gated tool only after approval, whatever it says of that tool", async () => {
     const waiting = await call("shop_refund");
     expect([waiting.status, runs]).toEqual(["waiting", []]);
@@ -124,7 +133,10 @@ describe("a 2026-07-28 server", () => {
   });
 
   test("that is down fails only its own calls", async () => {
-    expect(await resultOf("gone_ping")).toMatchObject({ isError: true, text: expect.stringContaining('"gone"') });
+    for (const _ of [1, 2]) {
+      const { text, outcome } = await resultOf("gone_ping", {}, {}, "down");
+      expect([text, outcome]).toEqual([expect.stringContaining('"gone" cannot be reached, so nothing ran'), undefined]);
+    }
     expect((await resultOf("shop_fail")).text).toBe("Out of stock");
   });
 
@@ -182,6 +194,6 @@ describe.each([
 
 test("a stdio server sees its own variables and none of ours", async () => {
   const variables = JSON.parse((await resultOf("everything_get-env")).text);
-  expect(variables.GREETING).toBe("hello");
+  expect(variables).toMatchObject({ GREETING: "hello", API_KEY: "***" });
   expect(Object.keys(variables).filter((name) => /TOOLROUND|SHOP/.test(name))).toEqual([]);
 });
