@@ -6,11 +6,11 @@ import { resolvePath, shownFrom } from "../build/paths.ts";
 import { type BuiltFile, writeFiles } from "../build/write-files.ts";
 import type { Arguments, Command } from "./command.ts";
 import { openProject } from "./open-project.ts";
+import { printError } from "./output.ts";
 import { platformFlag, platformOf } from "./platform-flag.ts";
 import { platforms } from "./platforms.ts";
 import { usualPort } from "./port.ts";
 import { projectFlags, readProjectFlags } from "./project-flags.ts";
-import { printError } from "./terminal.ts";
 
 export const command: Command = {
   usage: "build",

@@ -10,9 +10,9 @@ import { resolvePath } from "../build/paths.ts";
 import { loadProject } from "../build/project.ts";
 import { type Command, UsageError } from "./command.ts";
 import { missingVariables } from "./deploy-needs.ts";
+import { warn } from "./output.ts";
 import { platformFlag, platformOf } from "./platform-flag.ts";
 import { projectFlags, readProjectFlags } from "./project-flags.ts";
-import { warn } from "./terminal.ts";
 
 const awsFlags = {
   stack: { value: "NAME", help: "On AWS, the stack's name (default: toolround- and the project's name)" },

@@ -8,12 +8,12 @@ import { watchInputs } from "../build/watch.ts";
 import { localMcpVariables } from "../mcp/local.ts";
 import type { Command } from "./command.ts";
 import { openProject } from "./open-project.ts";
+import { printError } from "./output.ts";
 import { platformFlag, platformOf } from "./platform-flag.ts";
 import { platforms } from "./platforms.ts";
 import { choosePort, usualPort } from "./port.ts";
 import { projectFlags, readProjectFlags } from "./project-flags.ts";
 import { claimStateFolder } from "./state-folder.ts";
-import { printError } from "./terminal.ts";
 import { welcome } from "./welcome.ts";
 
 export const command: Command = {

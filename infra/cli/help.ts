@@ -1,7 +1,7 @@
 import type { Command, Flags } from "./command.ts";
+import { columns } from "./output.ts";
 import { projectFlags } from "./project-flags.ts";
 import { ownFlags } from "./terminal/flags.ts";
-import { columns } from "./terminal.ts";
 
 const flagLines = (flags: Flags) =>
   columns(

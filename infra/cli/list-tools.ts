@@ -4,8 +4,8 @@ import { resolveRef } from "../../shared/providers/common/schema.ts";
 import { isRecord, type JsonSchema } from "../../shared/util/json.ts";
 import type { Command } from "./command.ts";
 import { openProject } from "./open-project.ts";
+import { printable } from "./output.ts";
 import { projectFlags } from "./project-flags.ts";
-import { printable } from "./terminal.ts";
 
 interface Listed {
   name: string;

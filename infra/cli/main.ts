@@ -4,9 +4,9 @@ import { enableCompileCache, findPackageJSON } from "node:module";
 import { own } from "../../shared/util/json.ts";
 import { type Command, parseArguments, tokenize, UsageError } from "./command.ts";
 import { commandHelp, generalHelp } from "./help.ts";
+import { printError } from "./output.ts";
 import { terminalFlags } from "./terminal/flags.ts";
 import { refuseMistyped } from "./terminal/mistyped.ts";
-import { printError } from "./terminal.ts";
 
 interface Entry {
   summary: string;

@@ -9,8 +9,8 @@ import { BuildError, summarize } from "../build/build-error.ts";
 import { explainer } from "../search-index/explain.ts";
 import { listedCatalog } from "../search-index/listed-catalog.ts";
 import { type Arguments, type Command, UsageError } from "./command.ts";
+import { columns, printable } from "./output.ts";
 import { projectFlags, readProjectFlags } from "./project-flags.ts";
-import { columns, printable } from "./terminal.ts";
 
 const toolList = z.array(
   z.object({

@@ -9,8 +9,8 @@ import { lockName, type Pin, readPins, savePins } from "../mcp/lock-file.ts";
 import { serversOf } from "../mcp/servers.ts";
 import { type Command, UsageError } from "./command.ts";
 import { projectInput } from "./open-project.ts";
+import { warn } from "./output.ts";
 import { projectFlags } from "./project-flags.ts";
-import { warn } from "./terminal.ts";
 
 export const command: Command = {
   usage: "mcp refresh [SERVER…]",

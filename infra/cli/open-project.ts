@@ -2,9 +2,9 @@ import { wranglerSettings } from "../build/cloudflare/wrangler-config.ts";
 import { localVariables } from "../build/local-variables.ts";
 import { loadProject, type Project, type ProjectInput } from "../build/project.ts";
 import type { Arguments } from "./command.ts";
+import { warn } from "./output.ts";
 import { platformOf } from "./platform-flag.ts";
 import { readProjectFlags } from "./project-flags.ts";
-import { warn } from "./terminal.ts";
 
 interface Options extends Pick<ProjectInput, "onInput"> {
   /** False for a deployment, which takes no settings from `.dev.vars`: only the hint of which provider's key is there. */

@@ -2,7 +2,7 @@ import type { AppOptions } from "../build/app-module.ts";
 import type { LocalRuntime } from "../build/cloudflare/local-runtime.ts";
 import type { Project } from "../build/project.ts";
 import type { BuiltFile } from "../build/write-files.ts";
-import { printable } from "./terminal.ts";
+import { printable } from "./output.ts";
 
 /** What `build` and `dev` need of a platform. */
 export interface BuildPlatform {

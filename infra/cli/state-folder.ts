@@ -3,8 +3,8 @@ import { basename, join } from "node:path";
 import { BuildError } from "../build/build-error.ts";
 import { configNames, type Location } from "../build/location.ts";
 import { resolvePath } from "../build/paths.ts";
+import { warn } from "./output.ts";
 import { isFree } from "./port.ts";
-import { warn } from "./terminal.ts";
 
 /** The folder for a local server's state. Two servers on one folder would both run its calls, so each gets its own. */
 export async function claimStateFolder(location: Location, port: number, given?: string) {

@@ -2,7 +2,7 @@ import { defaultAgent } from "../../shared/config/settings.ts";
 import { modelFromKeys, offlineModel } from "../../shared/providers/names.ts";
 import { variable } from "../../shared/runtime/identity.ts";
 import type { Project } from "../build/project.ts";
-import { columns } from "./terminal.ts";
+import { columns } from "./output.ts";
 
 /** What a local server prints when it is ready: its console, what it runs, and a request to try. */
 export function welcome({ settings, env, tools }: Project, url: string): string {

@@ -3,7 +3,7 @@ import type { Email } from "../../../shared/runtime/platform.ts";
 import { failedBuildProblem } from "../../build/failed-build.ts";
 import type { Variables } from "../../build/local-variables.ts";
 import { type BuiltFile, writeFiles } from "../../build/write-files.ts";
-import { printable } from "../../cli/terminal.ts";
+import { printable } from "../../cli/output.ts";
 import { lambdaFile } from "../bundle.ts";
 import { type LocalFunctions, startFunctions } from "./functions.ts";
 import { functionVariables, type LocalServices, startServices } from "./services.ts";

@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import { ToolroundError } from "../../../shared/client/index.ts";
 import { suggest } from "../../build/suggest.ts";
 import { type Command, UsageError } from "../command.ts";
-import { columns, printError } from "../terminal.ts";
+import { columns, printError } from "../output.ts";
 import { Dialogue, exitCodes } from "./dialogue.ts";
 import { terminalFlags } from "./flags.ts";
 import { handleInterrupts } from "./interrupt.ts";

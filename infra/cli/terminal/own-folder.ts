@@ -2,8 +2,8 @@ import { globSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs
 import { join } from "node:path";
 import type { Location } from "../../build/location.ts";
 import { shownFrom } from "../../build/paths.ts";
+import { warn } from "../output.ts";
 import { isAlive } from "../state-folder.ts";
-import { warn } from "../terminal.ts";
 
 /**
  * The state folder of the terminal's server, apart from that of `toolround dev`. Files, values and databases stay from run

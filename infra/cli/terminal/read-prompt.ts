@@ -1,7 +1,7 @@
 import { toText } from "../../../shared/util/bytes.ts";
 import { BuildError } from "../../build/build-error.ts";
 import { UsageError } from "../command.ts";
-import { warn } from "../terminal.ts";
+import { warn } from "../output.ts";
 
 const largestInput = 32 * 2 ** 20;
 /** Whatever started this process may have left its input open, with nothing to send. In milliseconds. */

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import { printable } from "../terminal.ts";
+import { printable } from "../output.ts";
 
 type Style = Parameters<typeof styleText>[0];
 

@@ -1,8 +1,8 @@
 import type { Client, OutgoingMessage } from "../../../shared/client/index.ts";
 import { type Arguments, UsageError } from "../command.ts";
 import { connect } from "../connect.ts";
+import { warn } from "../output.ts";
 import { projectFlags, readProjectFlags } from "../project-flags.ts";
-import { warn } from "../terminal.ts";
 
 /** The server that the terminal talks to. */
 export interface Server {

@@ -1,6 +1,6 @@
 import type { ToolView } from "../../../shared/client/index.ts";
 import { permittedBy } from "../../../shared/selection/lists.ts";
-import { columns, printable } from "../terminal.ts";
+import { columns, printable } from "../output.ts";
 import { excerpt } from "./screen.ts";
 import type { Server } from "./server.ts";
 
