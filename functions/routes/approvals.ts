@@ -10,6 +10,7 @@ import { Problem } from "../../shared/util/problem.ts";
 import { listedOwner } from "../http/auth.ts";
 import type { Api } from "../http/context.ts";
 import { check, pageParameters, readJson } from "../http/input.ts";
+import { answerConversation, readingOf } from "./conversation-answer.ts";
 
 const fields = z.optional(z.record(z.string(), z.custom<JsonObject[string]>()));
 const remark = z.optional(z.string().check(z.maxLength(longestRemark)));
@@ -63,9 +64,10 @@ export const approvals = new Hono<Api>()
 
   .post("/approvals/:id", async (c) => {
     const [runtime, caller] = [c.get("runtime"), c.get("caller")];
-    const verdict = await readJson(c, decisionBody);
+    const [reading, verdict] = [readingOf(c), await readJson(c, decisionBody)];
     const { log, approval } = await openApproval(runtime, c.req.param("id"), caller);
     await decide(runtime, log, approval, { via: "api", caller }, verdict);
+    if (reading.wait !== undefined) return answerConversation(c, log, reading);
     return c.json(await viewApproval(runtime, log.key, approval, caller));
   })
 

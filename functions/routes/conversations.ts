@@ -1,22 +1,15 @@
 import { Hono } from "hono/tiny";
 import { assertConversationId } from "../../shared/conversation/admission.ts";
-import {
-  cancel,
-  noSuchConversation,
-  openExisting,
-  remove,
-  retry,
-  waitUntil,
-} from "../../shared/conversation/commands.ts";
+import { cancel, openExisting, remove, retry } from "../../shared/conversation/commands.ts";
 import { Cursor } from "../../shared/conversation/cursor.ts";
-import { isAnswered, isSettled, statusOf } from "../../shared/conversation/due.ts";
+import { isSettled, statusOf } from "../../shared/conversation/due.ts";
 import { messageId } from "../../shared/conversation/feed.ts";
 import { type FollowOptions, follow } from "../../shared/conversation/follow.ts";
 import type { Message } from "../../shared/conversation/history.ts";
 import { listConversations } from "../../shared/conversation/listing.ts";
 import type { Log } from "../../shared/conversation/log.ts";
 import { sendMessage } from "../../shared/conversation/send.ts";
-import { summarize, viewConversation } from "../../shared/conversation/view.ts";
+import { summarize } from "../../shared/conversation/view.ts";
 import { isCrewmateId } from "../../shared/crew/member.ts";
 import type { ConversationKey } from "../../shared/runtime/identity.ts";
 import { Problem } from "../../shared/util/problem.ts";
@@ -24,11 +17,10 @@ import { answerAttachment } from "../http/attachment.ts";
 import { listedOwner, namedOwner } from "../http/auth.ts";
 import type { Api, ApiContext } from "../http/context.ts";
 import { forwardHome } from "../http/forward.ts";
-import { numberParameter, pageParameters, readBytes } from "../http/input.ts";
+import { pageParameters, readBytes } from "../http/input.ts";
 import { eventStream } from "../http/sse.ts";
+import { answerConversation, readingOf } from "./conversation-answer.ts";
 import { isMultipart, readMessage } from "./message-body.ts";
-
-const longestWait = 300;
 
 export const conversations = new Hono<Api>()
   .get("/", async (c) => {
@@ -40,14 +32,14 @@ export const conversations = new Hono<Api>()
     const reading = readingOf(c);
     const { log, message } = await sendMessage(c.get("runtime"), keyOf(c), await readMessage(c));
     if (c.req.header("Accept")?.includes("text/event-stream")) return stream(c, log, { turn: message });
-    if (reading.wait !== undefined) return answer(c, log, reading, message);
+    if (reading.wait !== undefined) return answerConversation(c, log, reading, message);
     const { id, owner } = log.key;
     return c.json({ id, owner, status: statusOf(log.conversation.agenda), messageId: messageId(message.id) }, 202);
   })
 
   .get("/:id", atHome(""), async (c) => {
     const log = await open(c);
-    return answer(c, log, readingOf(c), namedMessage(c, log));
+    return answerConversation(c, log, readingOf(c), namedMessage(c, log));
   })
 
   .get("/:id/events", atHome("/events"), async (c) => {
@@ -64,13 +56,13 @@ export const conversations = new Hono<Api>()
   .post("/:id/cancel", atHome("/cancel"), async (c) => {
     const [reading, log] = [readingOf(c), await open(c)];
     await cancel(c.get("runtime"), log, c.get("caller"));
-    return answer(c, log, reading);
+    return answerConversation(c, log, reading);
   })
 
   .post("/:id/retry", atHome("/retry"), async (c) => {
     const [reading, log] = [readingOf(c), await open(c)];
     await retry(c.get("runtime"), log, c.get("caller"));
-    return answer(c, log, reading);
+    return answerConversation(c, log, reading);
   })
 
   .delete("/:id", atHome(""), async (c) => {
@@ -107,33 +99,6 @@ function atHome(suffix: string) {
     const path = `/v1/conversations/${key.id}${suffix}`;
     return (await forwardHome(c, key, path, c.req.method === "POST" ? readBody : undefined)) ?? next();
   };
-}
-
-/** Read before anything is stored, so that a bad parameter stores nothing. */
-function readingOf(c: ApiContext) {
-  return {
-    wait: numberParameter(c, "wait", { min: 0, max: Number.MAX_SAFE_INTEGER }),
-    last: numberParameter(c, "last", { min: 0, max: Number.MAX_SAFE_INTEGER }),
-  };
-}
-
-async function answer(
-  c: ApiContext,
-  log: Log,
-  { wait, last }: ReturnType<typeof readingOf>,
-  answering?: Message,
-): Promise<Response> {
-  const runtime = c.get("runtime");
-  const { conversation } = log;
-  const isReady = () => (answering ? isAnswered(conversation.agenda, answering.id) : isSettled(conversation.agenda));
-  if (wait)
-    await waitUntil(runtime, log, isReady, {
-      milliseconds: Math.min(wait, longestWait) * 1000,
-      signal: c.req.raw.signal,
-    });
-  if (log.conversation !== conversation || !conversation.agenda.incarnation) throw noSuchConversation();
-  const status = answering && !isReady() ? 202 : 200;
-  return c.json(await viewConversation(runtime, log, c.get("caller"), { answering, last }), status);
 }
 
 function stream(c: ApiContext, log: Log, options: Omit<FollowOptions, "viewer" | "signal">): Response {

@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import wrap from "wrap-ansi";
-import { resolveRef } from "../../shared/providers/common/schema.ts";
 import { isRecord, type JsonSchema } from "../../shared/util/json.ts";
+import { resolved } from "../../shared/util/json-schema.ts";
 import type { Command } from "./command.ts";
 import { openProject } from "./open-project.ts";
 import { printable } from "./output.ts";
@@ -75,16 +75,6 @@ function fieldsOf({ parameters: root }: Listed) {
     const remark = description ? `: ${String(description).replace(/\s+/g, " ")}` : "";
     return { name, detail: `(${typeOf(field, root)}${optional})${remark}` };
   });
-}
-
-function resolved(schema: unknown, root: JsonSchema): JsonSchema {
-  if (!isRecord(schema)) return {};
-  try {
-    return typeof schema.$ref === "string" ? { ...resolveRef(root, schema.$ref, "#"), ...schema } : schema;
-  } catch {
-    // A reference to an anchor, or to another document, is listed as any.
-    return schema;
-  }
 }
 
 /** A type that refers to itself is spelt out only this far. */

@@ -1,5 +1,6 @@
 import type { Approval } from "../conversation/history.ts";
 import { isRecord, type Json, type JsonSchema, own, sameJson } from "../util/json.ts";
+import { resolved } from "../util/json-schema.ts";
 
 /** One input of the form, made from a schema. */
 export interface Field {
@@ -29,9 +30,9 @@ export function fieldsOf({
   const root = (question ? question.schema : parameters) ?? {};
   const properties = propertiesOf(root);
   return (question ? Object.keys(properties) : editable).map((name) => {
-    const { schema, isNullable } = withoutNull(resolve(own(properties, name), root), root);
+    const { schema, isNullable } = withoutNull(resolved(own(properties, name), root), root);
     const value = question ? (schema.default as Json | undefined) : own(input, name);
-    const options = optionsOf(schema.type === "array" ? resolve(schema.items, root) : schema);
+    const options = optionsOf(schema.type === "array" ? resolved(schema.items, root) : schema);
     return {
       name,
       key: `field.${name}`,
@@ -40,7 +41,7 @@ export function fieldsOf({
       kind: kindOf(schema, options, value),
       options,
       schema,
-      isRequired: listOf(resolve(root, root).required).includes(name),
+      isRequired: listOf(resolved(root, root).required).includes(name),
       isNullable,
       value,
     };
@@ -49,29 +50,21 @@ export function fieldsOf({
 
 /** A field's description may be what says that an amount is in cents. */
 export function hintFor(root: JsonSchema, name: string): string | undefined {
-  const { description } = withoutNull(resolve(own(propertiesOf(root), name), root), root).schema;
+  const { description } = withoutNull(resolved(own(propertiesOf(root), name), root), root).schema;
   return typeof description === "string" ? description : undefined;
 }
 
 function propertiesOf(root: JsonSchema): Record<string, unknown> {
-  const { properties } = resolve(root, root);
+  const { properties } = resolved(root, root);
   return isRecord(properties) ? properties : {};
 }
 
 const listOf = (value: unknown): Json[] => (Array.isArray(value) ? value : []);
 
-function resolve(schema: unknown, root: JsonSchema): JsonSchema {
-  if (!isRecord(schema)) return {};
-  if (typeof schema.$ref !== "string") return schema;
-  const steps = schema.$ref.split("/").slice(1);
-  const target = steps.reduce<unknown>((at, step) => (isRecord(at) ? own(at, step) : undefined), root);
-  return { ...(isRecord(target) && target), ...schema };
-}
-
 function withoutNull(schema: JsonSchema, root: JsonSchema): { schema: JsonSchema; isNullable: boolean } {
   const branches = Array.isArray(schema.type)
     ? schema.type.map((type) => ({ type }))
-    : listOf(schema.anyOf ?? schema.oneOf).map((branch) => resolve(branch, root));
+    : listOf(schema.anyOf ?? schema.oneOf).map((branch) => resolved(branch, root));
   const others = branches.filter(({ type }) => type !== "null");
   const isNullable = others.length < branches.length;
   return { schema: others.length === 1 ? { ...schema, ...others[0] } : schema, isNullable };

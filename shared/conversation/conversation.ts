@@ -1,6 +1,7 @@
 import { type Agenda, applyToAgenda, emptyAgenda } from "./agenda.ts";
 import type { Commit, Event } from "./events.ts";
-import { applyToHistory, emptyHistory, type History, type Message } from "./history.ts";
+import { emptyHistory, type History, type Message } from "./history.ts";
+import { applyToHistory } from "./record.ts";
 
 /** The fold of a log, from its start or from its last tombstone. */
 export interface Conversation {

@@ -52,7 +52,7 @@ export function summarize({ key, conversation: { agenda, history } }: Log): Conv
   };
 }
 
-/** With `answering`, `text` and `error` are those of that message. With `last`, only so many messages are given. */
+/** With `answering`, `text` and `error` are those of that message. `last` bounds the messages and closed approvals. */
 export async function viewConversation(
   runtime: Runtime,
   log: Log,
@@ -63,6 +63,10 @@ export async function viewConversation(
   const { agenda, history } = conversation;
   const answer = options.answering ? options.answering.answer : history.answer;
   const failure = agenda.revisit === options.answering?.id ? undefined : options.answering?.ending?.error;
+  const { last = Number.POSITIVE_INFINITY } = options;
+  const approvals = [...history.approvals.values()].filter(
+    ({ decision }, i, all) => !decision || i >= all.length - last,
+  );
   const failedCallbacks = [...history.deliveries.values()].flatMap(({ answer, status, error }) =>
     answer && error ? { status, error } : [],
   );
@@ -71,7 +75,7 @@ export async function viewConversation(
     ...(failure && { status: "failed", error: failure }),
     text: answer?.text ?? "",
     output: answer?.ending?.output,
-    messages: lastMessages(conversation, options.last ?? Number.POSITIVE_INFINITY),
+    messages: lastMessages(conversation, last),
     unknownCalls: unknownCallsOf(log),
     warnings: [...history.warnings],
     crew:
@@ -79,9 +83,7 @@ export async function viewConversation(
         ? [...history.crew.values()].map(({ name, model, skills, id }) => ({ name, model, skills, conversation: id }))
         : undefined,
     failedCallbacks: viewer.kind === "operator" && failedCallbacks.length > 0 ? failedCallbacks : undefined,
-    approvals: await Promise.all(
-      [...history.approvals.values()].map((approval) => viewApproval(runtime, key, approval, viewer)),
-    ),
+    approvals: await Promise.all(approvals.map((approval) => viewApproval(runtime, key, approval, viewer))),
   };
 }
 

@@ -7,7 +7,7 @@ import type { Model } from "../runtime/models.ts";
 import { own } from "../util/json.ts";
 
 /** A file that the model cannot take. The model is told in the file's place, and the client in `warnings`. */
-export class UnsupportedAttachmentError extends Error {
+class UnsupportedAttachmentError extends Error {
   override readonly name = "UnsupportedAttachmentError";
   readonly code = "unsupported_attachment";
 

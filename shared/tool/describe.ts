@@ -1,5 +1,6 @@
 import { knownProviders } from "../providers/names.ts";
 import type { CatalogTool } from "../runtime/app.ts";
+import { digestOf } from "../util/digest.ts";
 import { deepMerge, isRecord, type JsonObject, type JsonSchema } from "../util/json.ts";
 import { jsonSchemaOf } from "./schema.ts";
 import type { Tool } from "./tool.ts";
@@ -52,11 +53,4 @@ function shareOf(options: JsonObject, provider: string): JsonObject {
 function withoutNulls(options: JsonObject): JsonObject {
   const kept = Object.entries(options).filter(([, value]) => value !== null);
   return Object.fromEntries(kept.map(([key, value]) => [key, isRecord(value) ? withoutNulls(value) : value]));
-}
-
-/** 64-bit FNV-1a. It notices changes, and is no defence against forgery. */
-function digestOf(text: string): string {
-  let hash = 0xcbf29ce484222325n;
-  for (let i = 0; i < text.length; i++) hash = BigInt.asUintN(64, (hash ^ BigInt(text.charCodeAt(i))) * 0x100000001b3n);
-  return hash.toString(36);
 }

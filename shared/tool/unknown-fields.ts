@@ -1,4 +1,5 @@
 import { isRecord, type JsonSchema, own } from "../util/json.ts";
+import { targetOf } from "../util/json-schema.ts";
 
 export interface Fault {
   path: PropertyKey[];
@@ -20,7 +21,7 @@ export function unknownFields(root: JsonSchema, whole: unknown): Fault[] {
     if (seen.includes(schema)) return [];
     const within = (inner: JsonSchema) => expand(inner, value, [...seen, schema]);
     const dependent = Object.values({ ...recordOr(schema.dependencies), ...recordOr(schema.dependentSchemas) });
-    const combined = records([resolve(root, schema.$ref), schema.then, schema.else, ...dependent]);
+    const combined = records([targetOf(root, schema.$ref), schema.then, schema.else, ...dependent]);
     const branches = [...records(schema.anyOf), ...records(schema.oneOf)].map(within);
     const fitting = branches.filter((branch) => branch.every((part) => mayFit(part, value)));
     const base = [schema, ...[...combined, ...records(schema.allOf)].flatMap(within)];
@@ -81,11 +82,4 @@ function mayFit(schema: JsonSchema, value: unknown): boolean {
     const tags = isRecord(field) && ("const" in field ? [field.const] : field.enum);
     return !Array.isArray(tags) || typeof value[key] === "object" || !(key in value) || tags.includes(value[key]);
   });
-}
-
-function resolve(root: JsonSchema, reference: unknown): unknown {
-  if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return undefined;
-  const steps = reference.split("/").slice(1);
-  const keys = steps.map((step) => decodeURIComponent(step).replaceAll("~1", "/").replaceAll("~0", "~"));
-  return keys.reduce<unknown>((node, key) => own(node as JsonSchema | undefined, key), root);
 }

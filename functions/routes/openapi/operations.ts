@@ -134,8 +134,9 @@ export const operations: Record<`${"GET" | "POST" | "DELETE"} /${string}`, Opera
   "POST /v1/approvals/{id}": {
     operationId: "decideApproval",
     summary: "Approve or deny a call, or answer a question",
+    parameters: ["wait", "last"],
     body: json("Verdict"),
-    responses: approval,
+    responses: { 200: ["The approval or, with `wait`, its conversation.", json("Decided")] },
   },
   "POST /v1/calls/{id}/outcome": {
     operationId: "settleCall",

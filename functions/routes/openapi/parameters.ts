@@ -7,7 +7,7 @@ const header = (description: string) => ({ in: "header", description, schema: z.
 export const parameters = {
   owner: query("For the operator: whose conversations are meant, such as `user:ID` or `webhook:NAME`."),
   wait: query("Seconds to wait, up to 300, for the turn to end or pause.", z.number().check(z.minimum(0))),
-  last: query("Gives only so many of the latest messages.", z.int().check(z.minimum(0))),
+  last: query("Gives only so many of the latest messages, and of the closed approvals.", z.int().check(z.minimum(0))),
   message: query("A `messageId`, to follow only that message's turn."),
   after: query("An event's id, or `now`. Without it, the stream starts at the beginning."),
   until: query("Ends the stream once nothing is running.", z.literal("settled")),

@@ -161,6 +161,7 @@ export const schemas = {
   Tool,
   Event,
   Accepted: z.object({ ...standing, messageId: text }) satisfies Of<Accepted>,
+  Decided: z.union([Approval, Conversation]),
   Conversations: page(Summary),
   Approvals: z.extend(page(Approval), { unknownCalls: z.array(UnknownCall) }),
   Tools: page(Tool),

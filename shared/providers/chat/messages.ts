@@ -1,5 +1,6 @@
 import type { ChatCompletionContentPart, ChatCompletionMessageParam } from "openai/resources/chat/completions";
 import { type CallPart, type Entry, type InputPart, type ReplyPart, textOf } from "../../conversation/content.ts";
+import { digestOf } from "../../util/digest.ts";
 import { isRecord } from "../../util/json.ts";
 import { isBlank, legalName, nothing, wireId } from "../common/parts.ts";
 import { dataUrl, isFile, joinedText, piecesOf } from "../common/pieces.ts";
@@ -72,8 +73,6 @@ const toolCall = (call: CallPart, dialect: Dialect) => ({
 function idOf(call: CallPart, { shortIds }: Dialect): string {
   const id = wireId(call);
   if (!shortIds || /^[A-Za-z0-9]{9}$/.test(id)) return id;
-  // FNV-1a, because any part of our own ids may be shared with the other calls of a conversation.
-  let hash = 0xcbf29ce484222325n;
-  for (const char of call.id) hash = BigInt.asUintN(64, (hash ^ BigInt(char.charCodeAt(0))) * 0x100000001b3n);
-  return hash.toString(36).padStart(9, "0").slice(-9);
+  // A hash, because any part of our own ids may be shared with the other calls of a conversation.
+  return digestOf(call.id).padStart(9, "0").slice(-9);
 }

@@ -1,4 +1,5 @@
-import { isRecord, type JsonSchema, own } from "../../util/json.ts";
+import { isRecord, type JsonSchema } from "../../util/json.ts";
+import { targetOf } from "../../util/json-schema.ts";
 
 const holdsSchemas = new Set(
   `items prefixItems additionalItems unevaluatedItems contains additionalProperties unevaluatedProperties propertyNames
@@ -50,14 +51,8 @@ export function describeKeywords(node: JsonSchema, keywords: readonly string[]):
 
 /** The schema that a `$ref` at `path` points to. */
 export function resolveRef(root: JsonSchema, ref: string, path: string): JsonSchema {
-  const [start, ...steps] = ref
-    .split("/")
-    .map((step) => decodeURIComponent(step).replaceAll("~1", "/").replaceAll("~0", "~"));
-  const found = steps.reduce<unknown>(
-    (node, step) => own(node as JsonSchema | undefined, step),
-    start === "#" ? root : undefined,
-  );
-  if (!isRecord(found)) throw schemaError(path, `${ref} points to nothing in this schema.`);
+  const found = targetOf(root, ref);
+  if (!found) throw schemaError(path, `${ref} points to nothing in this schema.`);
   return found;
 }
 

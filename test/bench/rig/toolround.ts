@@ -54,9 +54,8 @@ export function toolroundClient(url, { forget } = {}) {
       return view.text;
     },
     async approve(id) {
-      await post(`${url}/v1/approvals/${pending.get(id)}`, { decision: "approve" }, first);
-      const response = await fetch(`${url}/v1/conversations/${id}?wait=60&last=1`, { headers: authorization });
-      return (await response.json()).text;
+      const path = `/v1/approvals/${pending.get(id)}?wait=60&last=1`;
+      return JSON.parse(await post(url + path, { decision: "approve" }, first)).text;
     },
     stream: (id, text) =>
       post(`${url}/v1/conversations/${id}/messages`, { text }, { ...first, Accept: "text/event-stream" }),
