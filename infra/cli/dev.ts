@@ -6,7 +6,7 @@ import { configNames } from "../build/location.ts";
 import { shownFrom } from "../build/paths.ts";
 import { watchInputs } from "../build/watch.ts";
 import { localMcpVariables } from "../mcp/local.ts";
-import type { Command } from "./command.ts";
+import { type Command, UsageError } from "./command.ts";
 import { openProject } from "./open-project.ts";
 import { printError } from "./output.ts";
 import { platformFlag, platformOf } from "./platform-flag.ts";
@@ -21,6 +21,7 @@ export const command: Command = {
   flags: {
     port: { value: "N", help: `The loopback port (default: ${usualPort}, or a free one if that is taken)` },
     state: { value: "DIR", help: "Where conversations and files are kept (default: .toolround/state)" },
+    inspect: { value: "N", help: "Opens workerd's inspector on this loopback port, for a debugger or profiler" },
     ...platformFlag,
     ...projectFlags,
   },
@@ -30,7 +31,10 @@ export const command: Command = {
     const port = await choosePort(args.value("port"));
     const url = `http://127.0.0.1:${port}`;
     const folder = join(location.root, ".toolround", `dev-${port}`);
-    const runtime = await platform.local(port, await claimStateFolder(location, port, args.value("state")));
+    const inspect = args.value("inspect");
+    if (inspect && platformOf(args) !== "cloudflare") throw new UsageError("--inspect is for --platform cloudflare.");
+    const state = await claimStateFolder(location, port, args.value("state"));
+    const runtime = await platform.local(port, state, inspect ? await choosePort(inspect) : undefined);
     const secrets = makeLocalSecrets(location).join(" and ");
     if (secrets) console.log(`Saved a new ${secrets} in ${shownFrom(location.cwd, devVarsFile(location))}.`);
 

@@ -10,7 +10,11 @@ export interface BuildPlatform {
   mainFile(folder: string): string;
   bundle(project: Project, folder: string, options: AppOptions): Promise<BuiltFile[]>;
   /** Loaded apart, since a build has no use for it. */
-  local(port: number, stateFolder: string): Promise<LocalRuntime & { broken(folder: string): BuiltFile[] }>;
+  local(
+    port: number,
+    stateFolder: string,
+    inspectorPort?: number,
+  ): Promise<LocalRuntime & { broken(folder: string): BuiltFile[] }>;
 }
 
 export const platforms: Record<"cloudflare" | "aws", () => Promise<BuildPlatform>> = {
@@ -19,10 +23,13 @@ export const platforms: Record<"cloudflare" | "aws", () => Promise<BuildPlatform
     return {
       mainFile: workerFile,
       bundle: bundleWorker,
-      async local(port, stateFolder) {
+      async local(port, stateFolder, inspectorPort) {
         const { localRuntime } = await import("../build/cloudflare/local-runtime.ts");
         // A tool may log what a model wrote.
-        return { ...localRuntime(port, stateFolder, (line) => console.error(printable(line))), broken: brokenWorker };
+        return {
+          ...localRuntime(port, stateFolder, (line) => console.error(printable(line)), inspectorPort),
+          broken: brokenWorker,
+        };
       },
     };
   },

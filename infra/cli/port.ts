@@ -8,9 +8,9 @@ export const usualPort = 8787;
 /** A free loopback port: the one asked for, any for 0, or else the usual one if it is free. */
 export async function choosePort(given: string | undefined): Promise<number> {
   if (given === undefined) return tryPort(usualPort).catch(() => tryPort(0));
-  if (!/^\d+$/.test(given) || Number(given) > 65535) throw new UsageError("--port must be a number up to 65535.");
+  if (!/^\d+$/.test(given) || Number(given) > 65535) throw new UsageError("A port must be a number up to 65535.");
   return tryPort(Number(given)).catch((error) => {
-    throw new BuildError(`Port ${given} cannot be used (${error.code}). Choose another with --port.`);
+    throw new BuildError(`Port ${given} cannot be used (${error.code}). Choose another.`);
   });
 }
 

@@ -1,7 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import pMap from "p-map";
+import { choosePort } from "../../infra/cli/port.ts";
+import { liveMegabytes } from "../bench/rig/heap.ts";
 import { startDevServer } from "../support/dev-server.ts";
 import { project, startOutside } from "./outside.ts";
 
@@ -13,7 +14,8 @@ const atOnce = 100;
 const giveUpAfter = 10 * 60_000;
 
 const outside = await startOutside();
-const server = await startDevServer({ files: project, env: outside.env });
+const inspectorPort = await choosePort("0");
+const server = await startDevServer({ files: project, env: outside.env, args: ["--inspect", String(inspectorPort)] });
 const faults = [];
 const counts = { kills: 0, approvals: 0, unknownOutcomes: 0, retriedTurns: 0 };
 
@@ -64,42 +66,37 @@ function audit(id, texts, { messages, approvals, unknownCalls }) {
   counts.unknownOutcomes += unknownCalls.length;
 }
 
-function workerdMegabytes() {
-  const rows = execFileSync("ps", ["-eo", "pgid=,rss=,comm="], { encoding: "utf8" }).split("\n");
-  const own = rows
-    .map((row) => row.trim().split(/\s+/))
-    .filter(([group, , name]) => Number(group) === server.group() && name === "workerd");
-  return Math.round(own.reduce((sum, [, kilobytes]) => sum + Number(kilobytes), 0) / 1024);
-}
-
-async function phase(name, afterEach) {
+async function phase(name, length, atEachTenth = undefined) {
   const started = Date.now();
   let done = 0;
-  const ids = Array.from({ length: conversations }, (_, i) => `${name}-${i}`);
-  await pMap(ids, (id) => converse(id).then(() => afterEach(++done)), { concurrency: atOnce });
-  console.log(`${name}: ${conversations} conversations in ${Math.round((Date.now() - started) / 1000)} s`);
+  const ids = Array.from({ length }, (_, i) => `${name}-${i}`);
+  const count = () => ++done % Math.ceil(length / 10) === 0 && done < length && atEachTenth?.();
+  await pMap(ids, (id) => converse(id).then(count), { concurrency: atOnce });
+  console.log(`${name}: ${length} conversations in ${Math.round((Date.now() - started) / 1000)} s`);
 }
 
-const everyTenth = (done) => done % Math.ceil(conversations / 10) === 0;
 const memory = [];
 try {
   let restarting = Promise.resolve();
-  await phase("killed", (done) => {
-    if (everyTenth(done) && done < conversations && ++counts.kills)
-      restarting = restarting.then(() => server.restart());
+  await phase("killed", conversations, () => {
+    counts.kills++;
+    restarting = restarting.then(() => server.restart());
   });
   await restarting;
-  await phase("steady", (done) => everyTenth(done) && memory.push(workerdMegabytes()));
+  // Each wave is followed by enough quiet for its objects to be evicted. What the isolate then holds, it has kept.
+  for (let wave = 1; wave <= 4; wave++) {
+    await phase(`wave${wave}`, conversations / 2);
+    await sleep(15_000);
+    memory.push(Number((await liveMegabytes(inspectorPort)).toFixed(1)));
+  }
 } finally {
   await server.stop();
   await outside.close();
 }
 
-// The first samples hold the warm-up, and the last the wind-down.
-const [early, late] = [memory.slice(2, 5), memory.slice(6, 9)].map((samples) => Math.max(...samples));
-if (late > early * 1.2) faults.push(`workerd grew from ${early} MB to ${late} MB`);
+if (memory.at(-1) > memory[0] * 1.2) faults.push(`the isolate grew from ${memory[0]} MB to ${memory.at(-1)} MB`);
 faults.push(...outside.refusals.map((reason) => `the provider refused a request: ${reason}`));
 
-console.log({ ...counts, ...outside.counts, toolStarts: outside.starts.size, workerdMegabytes: memory.join(" ") });
+console.log({ ...counts, ...outside.counts, toolStarts: outside.starts.size, isolateMegabytes: memory.join(" ") });
 console.log(faults.length === 0 ? "No faults." : faults.join("\n"));
 process.exitCode = faults.length === 0 ? 0 : 1;

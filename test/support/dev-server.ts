@@ -39,8 +39,6 @@ export async function startDevServer({ files = {}, cwd = undefined, env = {}, ar
     /** The same after a restart. */
     url: "",
     project,
-    /** The id of the process group that holds the CLI and workerd. */
-    group: () => child?.pid,
     /** All that the server has printed. */
     output: () => output,
 

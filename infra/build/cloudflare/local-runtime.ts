@@ -39,6 +39,7 @@ export function localRuntime(
   port: number,
   stateFolder: string,
   onLog: (message: string) => void = console.error,
+  inspectorPort?: number,
 ): LocalRuntime {
   let miniflare: Miniflare | undefined;
   return {
@@ -46,6 +47,7 @@ export function localRuntime(
       const options = convertV4MiniflareOptions({
         host: "127.0.0.1",
         port,
+        inspectorPort,
         cf: false,
         logRequests: false,
         log: emailLog(onLog),

@@ -96,7 +96,8 @@ test.each([
   [["--list-tools", "--jsno"], 2, /Unknown flag --jsno. Did you mean "--json"\?/],
   [["--list-tools", "--tools", "--json"], 2, /--tools needs a value/],
   [["build", "--tool-approval", "yes"], 2, /ask, approve or deny/],
-  [["dev", "--port", "http"], 2, /--port must be a number/],
+  [["dev", "--port", "http"], 2, /port must be a number/],
+  [["dev", "--inspect", "0", "--platform", "aws"], 2, /--inspect is for/],
   [["--config", "gone.ts", "build"], 1, /^error: The config file .*gone.ts does not exist.\n$/],
 ])("%j exits with %i", async (args, expected, message) => {
   const { code, stdout, stderr } = await runCli(args, { cwd: project.root });
