@@ -39,6 +39,8 @@ export async function startDevServer({ files = {}, cwd = undefined, env = {}, ar
     /** The same after a restart. */
     url: "",
     project,
+    /** The CLI's process id, which is also that of its group. */
+    group: () => child?.pid,
     /** All that the server has printed. */
     output: () => output,
 
