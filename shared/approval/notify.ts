@@ -6,6 +6,7 @@ import { toHex } from "../util/bytes.ts";
 import { sha256 } from "../util/crypto.ts";
 import { messageOf } from "../util/errors.ts";
 import { own } from "../util/json.ts";
+import { toIso } from "../util/time.ts";
 import { approvalStatus } from "./decision.ts";
 import { linkFor, signatureLength } from "./link.ts";
 import type { Notification, Notifier } from "./notifier.ts";
@@ -51,7 +52,7 @@ export async function notify(
       question: approval.question?.message,
       caution: approval.caution,
       requester: approval.call.message.sent.caller,
-      expiresAt: new Date(approval.expiresAt).toISOString(),
+      expiresAt: toIso(approval.expiresAt),
     },
   };
   try {

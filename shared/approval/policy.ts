@@ -2,7 +2,7 @@ import type { ApprovalMode } from "../config/config.ts";
 import type { Agent, Settings } from "../config/settings.ts";
 import type { Decide } from "../conversation/conversation.ts";
 import type { ApprovalRequest, Event } from "../conversation/events.ts";
-import type { Approval, Call, Message } from "../conversation/history.ts";
+import { type Approval, type Call, lastPermission, type Message } from "../conversation/history.ts";
 import { refused } from "../conversation/outcomes.ts";
 import type { CatalogTool } from "../runtime/app.ts";
 import type { Question } from "../tool/question.ts";
@@ -30,7 +30,7 @@ export const approversFor = (named: string[] | undefined, agent: Agent | undefin
 
 /** The permission that a person last gave for this call. */
 export function standingApproval(call: Call): Approval | undefined {
-  const approval = call.approvals.findLast(({ question }) => !question);
+  const approval = lastPermission(call);
   return approval?.decision?.status === "approved" ? approval : undefined;
 }
 

@@ -1,10 +1,11 @@
 import { textOf } from "../conversation/content.ts";
 import type { Decision } from "../conversation/events.ts";
-import type { Approval, Call, Receipt } from "../conversation/history.ts";
+import { type Approval, type Call, lastPermission, type Receipt } from "../conversation/history.ts";
 import { isCrewmateId } from "../crew/member.ts";
 import type { Caller, ConversationKey } from "../runtime/identity.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { JsonObject, JsonSchema } from "../util/json.ts";
+import { toIso } from "../util/time.ts";
 import { approvalStatus } from "./decision.ts";
 import { linkFor } from "./link.ts";
 import { toReference } from "./reference.ts";
@@ -45,8 +46,6 @@ export interface UnknownCallView {
   requester: string;
   reason: string;
 }
-
-const toIso = (time: number) => new Date(time).toISOString();
 
 /** `viewer` is absent when someone looks through a link. */
 export async function viewApproval(
@@ -92,8 +91,9 @@ function viewDecision({ decision }: Approval, viewer: Caller | undefined): Appro
   return { ...record, identity: viewer?.kind === "user" ? undefined : identity, at: toIso(at) };
 }
 
-export function viewUnknownCall(key: ConversationKey, { part, message, approvals, end }: Call): UnknownCallView {
-  const approval = approvals.findLast(({ question }) => !question);
+export function viewUnknownCall(key: ConversationKey, call: Call): UnknownCallView {
+  const { part, message, end } = call;
+  const approval = lastPermission(call);
   return {
     id: toReference(key, part.id),
     conversation: key,

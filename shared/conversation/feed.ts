@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "../util/json.ts";
+import { toIso } from "../util/time.ts";
 import { type Citation, type FilePart, type SourcesPart, textOf, type Usage } from "./content.ts";
 import type { Commit, Event, Failure, FinishedEvent } from "./events.ts";
 import type { Approval, History, Message } from "./history.ts";
@@ -46,8 +47,6 @@ export type FeedEvent =
   | { type: "end"; status: "finished" | "failed" | "cancelled"; error?: Failure; output?: Json };
 
 export const messageId = (position: number): string => `m${position}`;
-
-const toIso = (time: number) => new Date(time).toISOString();
 
 const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
 

@@ -126,3 +126,7 @@ export const emptyHistory = (): History => ({
 });
 
 export const answerSoFar = ({ answer }: Message): string => (answer?.isPartial ? answer.text : "");
+
+/** The last time that a person was asked to permit the call. Questions do not count. */
+export const lastPermission = ({ approvals }: Call): Approval | undefined =>
+  approvals.findLast(({ question }) => !question);

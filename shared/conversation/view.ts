@@ -2,6 +2,7 @@ import { type ApprovalView, type UnknownCallView, viewApproval, viewUnknownCall 
 import type { Caller } from "../runtime/identity.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { Json } from "../util/json.ts";
+import { toIso } from "../util/time.ts";
 import type { Usage } from "./content.ts";
 import type { Conversation } from "./conversation.ts";
 import { type Status, statusOf } from "./due.ts";
@@ -45,8 +46,8 @@ export function summarize({ key, conversation: { agenda, history } }: Log): Conv
     agent: history.agent,
     status: statusOf(agenda),
     title: history.messages.values().next().value?.sent.text.slice(0, 120).toWellFormed() ?? "",
-    createdAt: new Date(agenda.incarnation?.createdAt ?? 0).toISOString(),
-    updatedAt: new Date(agenda.updatedAt).toISOString(),
+    createdAt: toIso(agenda.incarnation?.createdAt ?? 0),
+    updatedAt: toIso(agenda.updatedAt),
     usage: { ...history.usage },
     error: agenda.failure?.error,
   };

@@ -1,4 +1,4 @@
-import type { Call, History } from "../conversation/history.ts";
+import { type Call, type History, lastPermission } from "../conversation/history.ts";
 
 /** How long a sender may take to report what a tool did. */
 const longestDelay = 10 * 60_000;
@@ -10,9 +10,9 @@ const longestDelay = 10 * 60_000;
 export function isEcho({ answer, calls }: History, said: string, now: number): boolean {
   const words = said.trim();
   const isSame = (value: unknown) => typeof value === "string" && value.trim() === words;
-  const wroteIt = ({ part, approvals, starts, endedAt = now }: Call) =>
-    starts > 0 &&
-    now - endedAt < longestDelay &&
-    Object.values(approvals.findLast(({ question }) => !question)?.decision?.arguments ?? part.arguments).some(isSame);
+  const wroteIt = (call: Call) =>
+    call.starts > 0 &&
+    now - (call.endedAt ?? now) < longestDelay &&
+    Object.values(lastPermission(call)?.decision?.arguments ?? call.part.arguments).some(isSame);
   return words !== "" && (Boolean(answer.ending?.report && isSame(answer.text)) || calls.values().some(wroteIt));
 }

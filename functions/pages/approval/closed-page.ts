@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import { textOf } from "../../../shared/conversation/content.ts";
-import type { Approval } from "../../../shared/conversation/history.ts";
+import { type Approval, lastPermission } from "../../../shared/conversation/history.ts";
 import { type Json, own, sameJson } from "../../../shared/util/json.ts";
 import { deciderOf, endings } from "./endings.ts";
 import { type Html, notice, type Page } from "./layout.ts";
@@ -38,9 +38,9 @@ export function closedPage(
 
 /** What became of the call. Its result is the requester's, and is not shown. */
 function outcome(approval: Approval, cause: string): Html {
-  const { end, approvals, task } = approval.call;
+  const { end, task } = approval.call;
   if (approval.decision?.status !== "approved") return notice("plain", `${cause}The call was not let through.`);
-  if (approvals.findLast(({ question }) => !question) !== approval)
+  if (lastPermission(approval.call) !== approval)
     return notice("warn", "This approval no longer counts.", "Something changed after it, so a new one was asked for.");
   // How a crewmate's call ended is in the crewmate's own log.
   if (task) return notice("good", "The call was let through.", "You can close this page.");

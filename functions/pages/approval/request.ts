@@ -1,6 +1,7 @@
 import { html } from "hono/html";
 import { describeCaller, describeTime } from "../../../shared/approval/wording.ts";
 import type { Approval } from "../../../shared/conversation/history.ts";
+import { toIso } from "../../../shared/util/time.ts";
 import type { Html } from "./layout.ts";
 import { showText } from "./values.ts";
 
@@ -9,8 +10,7 @@ import { showText } from "./values.ts";
 export const fact = (label: string, content: Html, detail?: Html): Html =>
   html`<div><dt>${label}</dt><dd>${content}${detail && html`<small>${detail}</small>`}</dd></div>`;
 
-export const showTime = (time: number): Html =>
-  html`<time datetime="${new Date(time).toISOString()}">${describeTime(time)}</time>`;
+export const showTime = (time: number): Html => html`<time datetime="${toIso(time)}">${describeTime(time)}</time>`;
 
 export const askedBy = ({ call, requestedAt }: Approval): Html =>
   fact("Requested by", showText(describeCaller(call.message.sent.caller)), showTime(requestedAt));
