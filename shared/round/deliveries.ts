@@ -18,6 +18,7 @@ const maxFailures = 35;
 export async function deliverDue(round: Lease): Promise<void> {
   const { clock } = round.runtime;
   const due = dueDeliveries(round);
+  if (due.length === 0) return;
   for (const { id } of due) round.delivering.add(id);
   round.summary.deliveries = due.map(({ job }) => job.kind);
   const outcomes = due.map(async (delivery): Promise<Event> => {
@@ -35,9 +36,11 @@ export async function deliverDue(round: Lease): Promise<void> {
   // Clients wait for the listings, so those are recorded without waiting for a slow notifier.
   const groups = Map.groupBy(outcomes, (_, i) => due[i]?.job.kind === "list");
   for (const group of [groups.get(true), groups.get(false)]) {
-    const events = await Promise.all(group ?? []);
+    if (!group) continue;
+    const events = await Promise.all(group);
     await round.commit(() => events);
   }
+  for (const { id } of due) round.delivering.delete(id);
 }
 
 export function dueDeliveries({ conversation, runtime, delivering }: Lease): Delivery[] {

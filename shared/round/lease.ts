@@ -25,11 +25,11 @@ export class Lease {
   readonly live: Live;
   readonly startedAt: number;
   /** Gathers the fields of the round's log line. */
-  readonly summary: Record<string, unknown> = {};
+  readonly summary: { calls?: string[]; [field: string]: unknown } = {};
   /** Of its model call, once that has been answered. */
   usage: Usage | undefined;
   hasStartedCalls = false;
-  /** The deliveries that this round has taken on. */
+  /** The deliveries that this round has taken on and not yet recorded. */
   readonly delivering = new Set<string>();
   readonly #deadline: number;
   #writes: Promise<unknown> = Promise.resolve();

@@ -16,7 +16,7 @@ export function openRound(conversation: Conversation, settings: Settings, now: n
   const wakeAt = wakeTime(conversation.agenda, undefined);
   if (wakeAt === undefined || wakeAt > now) return [];
   const repairs = [...recover(conversation, settings, now), ...expire(conversation, now)];
-  return [{ type: "leased", until }, ...(repairs.length > 0 ? repairs : ask(conversation, now))];
+  return [{ type: "leased", until }, ...(repairs.length > 0 ? repairs : askNext(conversation, now))];
 }
 
 /** Tidies up after a round that died holding the lease. */
@@ -46,7 +46,8 @@ function expire({ agenda, history }: Conversation, now: number): Event[] {
   });
 }
 
-function ask({ agenda, history }: Conversation, now: number): Event[] {
+/** Announces the model call that is due, if one is. */
+export function askNext({ agenda, history }: Conversation, now: number): Event[] {
   const next = nextAsk(agenda);
   if (!next || next.at > now) return [];
   const pending = history.unreported.some((call) => !call.end) ? pendingText : undefined;

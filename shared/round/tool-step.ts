@@ -6,14 +6,14 @@ import { catalogFor } from "./catalog.ts";
 import { execute } from "./execute.ts";
 import { type Clearance, gate } from "./gate.ts";
 import type { Lease } from "./lease.ts";
-import { createToolbox, type Toolbox } from "./toolbox.ts";
+import type { Toolbox } from "./toolbox.ts";
 
 /** Runs the calls that are due, several at once. Each is committed as it ends, but for the last, whose commit it gives. */
-export async function toolStep(round: Lease): Promise<Decide | undefined> {
+export async function toolStep(round: Lease, toolbox: Toolbox): Promise<Decide | undefined> {
   const { agenda, history } = round.conversation;
   const due = agenda.calls.flatMap(({ id, status }) => (status === "due" && history.calls.get(id)) || []);
-  const toolbox = createToolbox(round);
-  round.summary.calls = due.map(({ part }) => part.name);
+  if (due.length === 0) return undefined;
+  round.summary.calls = [...(round.summary.calls ?? []), ...due.map(({ part }) => part.name)];
 
   let unfinished = due.length;
   let last: Decide | undefined;
