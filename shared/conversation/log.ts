@@ -1,6 +1,6 @@
 import type { ConversationKey } from "../runtime/identity.ts";
 import type { Clock } from "../runtime/platform.ts";
-import type { LogStore, StoredCommit } from "../store/store.ts";
+import type { AppendHint, LogStore, StoredCommit } from "../store/store.ts";
 import { retryWhileContended } from "../util/contention.ts";
 import {
   applyCommit,
@@ -46,7 +46,7 @@ export class Log {
   }
 
   /** Appends what `decide` chooses, together with the wake time that follows from it. Gives the commit, if any. */
-  async commit(decide: Decide): Promise<Commit | undefined> {
+  async commit(decide: Decide, hint?: AppendHint): Promise<Commit | undefined> {
     const { store, clock, retention } = this.#options;
     let commit: Commit | undefined;
     await retryWhileContended(async (isRetry) => {
@@ -57,7 +57,7 @@ export class Log {
       if (!commit) return true;
       const stored = encodeCommit(commit);
       const wakeAt = wakeTime(previewAgenda(this.conversation.agenda, commit), retention);
-      if (!(await store.append(this.key, stored, wakeAt === undefined ? undefined : Math.max(wakeAt, at))))
+      if (!(await store.append(this.key, stored, wakeAt === undefined ? undefined : Math.max(wakeAt, at), hint)))
         return false;
       this.#absorb([stored]);
       return true;

@@ -2,6 +2,7 @@ import type { Usage } from "../conversation/content.ts";
 import type { Conversation, Decide } from "../conversation/conversation.ts";
 import type { Log } from "../conversation/log.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import type { AppendHint } from "../store/store.ts";
 import { stackOf } from "../util/errors.ts";
 import { within } from "../util/within.ts";
 import { Live } from "./live.ts";
@@ -73,9 +74,9 @@ export class Lease {
   }
 
   /** Says whether it appended anything. After a delete it never does. `decide` checks the lease if it needs it. */
-  commit(decide: Decide): Promise<boolean> {
+  commit(decide: Decide, hint?: AppendHint): Promise<boolean> {
     const write = this.#writes.then(() =>
-      this.log.commit((conversation, now) => (this.isDeleted() ? [] : decide(conversation, now))),
+      this.log.commit((conversation, now) => (this.isDeleted() ? [] : decide(conversation, now)), hint),
     );
     this.#writes = write.catch(() => {});
     return write.then(Boolean);

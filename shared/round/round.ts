@@ -66,7 +66,7 @@ async function advanceTurn(round: Lease): Promise<Decide | undefined> {
   }
   const { record, hasCalls } = await modelStep(round);
   if (!hasCalls) return record;
-  await round.commit(record);
+  await round.commit(record, { isFollowed: true });
   return toolStep(round, toolbox);
 }
 

@@ -25,7 +25,7 @@ export interface LogStore {
    * From `wakeAt` on, the platform runs rounds of this conversation until a later commit replaces that time.
    * Extra and early rounds are harmless.
    */
-  append(key: ConversationKey, commit: StoredCommit, wakeAt: number | undefined): Promise<boolean>;
+  append(key: ConversationKey, commit: StoredCommit, wakeAt: number | undefined, hint?: AppendHint): Promise<boolean>;
 
   /** Destroys the commits before `position` and all live data. An invocation under way still cannot append there. */
   erase(key: ConversationKey, position: number): Promise<void>;
@@ -41,6 +41,14 @@ export interface LogStore {
 
   /** For how many milliseconds live data is gathered before it is published as one chunk. */
   liveInterval: number;
+}
+
+export interface AppendHint {
+  /**
+   * Another commit usually follows at once. A store that lets nothing out of the process until its writes are durable may
+   * then resolve early, and make the two durable together.
+   */
+  isFollowed: boolean;
 }
 
 export interface WatchCursor {

@@ -1,6 +1,6 @@
 import type { DurableObjectStorage } from "@cloudflare/workers-types";
 import type { ConversationKey } from "../../runtime/identity.ts";
-import type { LogStore, StoredCommit, WatchCursor } from "../store.ts";
+import type { AppendHint, LogStore, StoredCommit, WatchCursor } from "../store.ts";
 import { Watchers } from "../watchers.ts";
 
 /** A row holds 2 MB, and a character can take two bytes. */
@@ -44,7 +44,12 @@ export class ObjectLog implements LogStore {
     return commits;
   }
 
-  async append(key: ConversationKey, { position, data }: StoredCommit, wakeAt: number | undefined): Promise<boolean> {
+  async append(
+    key: ConversationKey,
+    { position, data }: StoredCommit,
+    wakeAt: number | undefined,
+    hint?: AppendHint,
+  ): Promise<boolean> {
     if (position !== this.end) return false;
     const storage = this.#storage;
     // With no await between them, these writes are one transaction.
@@ -56,7 +61,7 @@ export class ObjectLog implements LogStore {
     const alarm = wakeAt === undefined ? storage.deleteAlarm() : storage.setAlarm(wakeAt);
     this.end++;
     // The output gate would hold back I/O, but not a tool that only computes.
-    await Promise.all([alarm, storage.sync()]);
+    await Promise.all([alarm, hint?.isFollowed || storage.sync()]);
     this.#watchers.notify();
     return true;
   }

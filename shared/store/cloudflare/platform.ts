@@ -38,7 +38,7 @@ export function cloudflarePlatform(
       log: {
         liveInterval: remote.liveInterval,
         read: (key, from) => logOf(key).read(key, from),
-        append: (key, commit, wakeAt) => logOf(key).append(key, commit, wakeAt),
+        append: (key, commit, wakeAt, hint) => logOf(key).append(key, commit, wakeAt, hint),
         erase: (key, position) => logOf(key).erase(key, position),
         publish: (key, chunk) => logOf(key).publish(key, chunk),
         watch: (key, cursor, signal) => logOf(key).watch(key, cursor, signal),
