@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Plugin } from "esbuild";
+import type { Plugin } from "rolldown";
 import { writeIndex } from "../../shared/selection/write-index.ts";
 import { failOn } from "./build-error.ts";
 import type { ProjectTool } from "./catalog.ts";
@@ -8,7 +8,6 @@ import { writeConsole } from "./console.ts";
 import { packageModule } from "./paths.ts";
 import type { Project } from "./project.ts";
 import { fitEntries, providersOf } from "./providers.ts";
-import { narrowZodImport, rewriting } from "./rewrite.ts";
 
 export interface AppOptions {
   /** For local commands. It lets the offline model in. */
@@ -79,11 +78,11 @@ export default {
     ...modules.map((module) => writeFile(module.file, module.code)),
     writeFile(join(folder, "index.bin"), index),
   ]);
-  const dropping =
+  const plugins =
     narrowed.size > 0
       ? [(await import("./drop-rejected.ts")).dropRejected(project.tools.filter(({ source }) => !source.code))]
       : [];
-  return { file, providers, plugins: [rewriting([narrowZodImport, ...dropping])] };
+  return { file, providers, plugins };
 }
 
 /** `import()` keeps all of a module's exports, so one that holds rejected tools too is imported through one without them. */

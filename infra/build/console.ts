@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { build } from "rolldown";
 import { packageModule } from "./paths.ts";
 
 let page: ReturnType<typeof buildPage> | undefined;
@@ -16,18 +16,16 @@ export async function writeConsole(folder: string): Promise<string> {
 
 /** One document holds everything, so it works under any path. */
 async function buildPage() {
-  const { outputFiles } = await build({
-    entryPoints: [packageModule("functions/pages/console/browser/main")],
-    tsconfigRaw: { compilerOptions: { jsx: "react-jsx", jsxImportSource: "preact", verbatimModuleSyntax: true } },
-    bundle: true,
-    format: "esm",
-    target: "es2024",
-    minify: true,
+  const { output } = await build({
+    input: packageModule("functions/pages/console/browser/main"),
+    tsconfig: false,
+    transform: { jsx: { importSource: "preact" }, target: "es2024" },
+    output: { minify: true, comments: false },
     write: false,
     logLevel: "silent",
   });
-  // esbuild escapes `</script`, but the start of a comment would also change how HTML reads a script.
-  const script = outputFiles.map(({ text }) => text.replaceAll("<!--", "\\x3C!--")).join("");
+  // The end of a script, or the start of a comment, would change how HTML reads it.
+  const script = output[0].code.replace(/<(?=!--|\/script)/gi, "\\x3C");
   const html = `<!doctype html>
 <html lang="en">
   <head>

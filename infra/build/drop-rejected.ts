@@ -1,8 +1,8 @@
 import { parse } from "@babel/parser";
 import type { CallExpression, Node, ObjectExpression, Program } from "@babel/types";
+import type { Plugin } from "rolldown";
 import { isRecord } from "../../shared/util/json.ts";
 import type { ProjectTool } from "./catalog.ts";
-import type { Rewrite } from "./rewrite.ts";
 
 interface Edit {
   at: Node;
@@ -17,7 +17,7 @@ const gone = 'execute() { throw new Error("This deployment rejects the tool, so 
  * A definition at the top of an ES module is marked as free of side effects, so the bundler drops it unless other
  * code uses it. One that a collection or CommonJS holds on to loses its `execute` instead.
  */
-export function dropRejected(tools: ProjectTool[]): Rewrite {
+export function dropRejected(tools: ProjectTool[]): Plugin {
   const permitted = tools.filter((tool) => tool.permitted).map(({ tool }) => tool);
   const isLent = ({ tool, source }: ProjectTool) =>
     permitted.some(({ description, execute }) => description === tool.description || execute === tool.execute) ||
@@ -26,8 +26,8 @@ export function dropRejected(tools: ProjectTool[]): Rewrite {
     tools.filter((tool) => !tool.permitted && !isLent(tool)).map((tool) => [tool.tool.description, tool]),
   );
 
-  return (code, path) => {
-    if (!code.includes("defineTool") || !code.includes("toolround")) return code;
+  function rewrite(code: string, path: string): string {
+    if (!code.includes("toolround")) return code;
     const plugins = [
       ...(/\.[cm]?tsx?$/.test(path) ? ["typescript" as const] : []),
       ...(path.endsWith("x") ? ["jsx" as const] : []),
@@ -52,6 +52,15 @@ export function dropRejected(tools: ProjectTool[]): Rewrite {
       return topLevel.has(call) ? [{ at: call, change: (text) => ` /* @__PURE__ */ (() => ${text})()` }] : [];
     });
     return apply(code, edits);
+  }
+
+  return {
+    name: "drop-rejected",
+    transform: {
+      filter: { id: /\.([cm]?[jt]s|[jt]sx)$/, code: "defineTool" },
+      // Each line keeps its place, so stack traces need no map.
+      handler: (code, path) => ({ code: rewrite(code, path), map: null }),
+    },
   };
 }
 

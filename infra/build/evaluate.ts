@@ -1,8 +1,10 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type BuildContext, entryName } from "./bundle.ts";
+import type { Plugin } from "rolldown";
+import type { BuildContext } from "./bundle.ts";
+import { entryName } from "./bundle-errors.ts";
 import { bundleForNode } from "./node-bundle.ts";
 
 export interface Importable {
@@ -14,11 +16,21 @@ export interface Importable {
 /** Makes a user's modules importable one by one, whatever their syntax and wherever they lie. */
 export async function compile(context: BuildContext, specifiers: string[]): Promise<Importable[]> {
   if (specifiers.length === 0) return [];
-  const contents = `export default [${specifiers.map((specifier) => `() => import(${JSON.stringify(specifier)})`).join(",\n")}]`;
-  const { files, metafile } = await bundleForNode(context, {
-    stdin: { contents, resolveDir: context.root, sourcefile: entryName },
+  const file = join(context.root, entryName);
+  const code = `export default [${specifiers.map((specifier) => `() => import(${JSON.stringify(specifier)})`).join(",\n")}]`;
+  const resolved = new Map<string, string | undefined>();
+  const resolving: Plugin = {
+    name: "resolving",
+    async buildEnd() {
+      for (const name of specifiers.filter((specifier) => !isAbsolute(specifier)))
+        resolved.set(name, (await this.resolve(name, file, { kind: "dynamic-import" }))?.id);
+    },
+  };
+  const files = await bundleForNode(context, {
+    entry: { file, code },
+    plugins: [resolving],
+    output: { codeSplitting: false },
   });
-  const resolved = new Map(metafile.inputs[entryName]?.imports.map(({ original, path }) => [original, path]));
   const folder = await mkdtemp(join(tmpdir(), "toolround-"));
   try {
     const path = join(folder, "project.mjs");
@@ -26,7 +38,7 @@ export async function compile(context: BuildContext, specifiers: string[]): Prom
     const importers: Importable["import"][] = (await import(pathToFileURL(path).href)).default;
     return importers.map((importer, i) => {
       const specifier = specifiers[i] ?? "";
-      return { file: resolve(context.root, resolved.get(specifier) ?? specifier), import: importer };
+      return { file: resolved.get(specifier) ?? specifier, import: importer };
     });
   } finally {
     await rm(folder, { recursive: true });

@@ -11,9 +11,16 @@ export interface ExportedTool {
   steps: Step[];
 }
 
-/** How esbuild writes `import("./x")` of an ES module, a CommonJS one, and one that awaits. */
-const bundledImport =
-  /Promise\.resolve\(\)\.then\(\(\) => (\((init_\w+\(\), )?\w+\)|\w+|__toESM\(require_\w+\(\)(, 1)?\))\)|init_\w+\(\)\.then\(\(\) => \w+\)/;
+/** What the bundler makes of `import("./x")`: of an ES module, one that awaits, one with nothing to run, and CommonJS. */
+const bundledImports = [
+  /\(init_[^\s()]+\(\), [^\s()]+\)/,
+  /init_[^\s()]+\(\)\)\.then\(\(\) => [^\s()]+/,
+  /[^\s()]+_exports[^\s()]*/,
+  /(\/\* @__PURE__ \*\/ )?__toESM\(require_[^\s()]+\(\)(, 1)?\)/,
+];
+const bundledImport = new RegExp(
+  String.raw`Promise\.resolve\(\)\.then\(\(\) => (${bundledImports.map(({ source }) => source).join("|")})\)`,
+);
 
 /** `() => import("./x")`, with one export picked or not. No other exported function is ever called. */
 const isLazyImport = (value: unknown): value is () => unknown =>
@@ -61,6 +68,6 @@ const read = async (collection: unknown, key: string) => (collection as Record<s
 const looksLikeTool = (value: unknown) =>
   isRecord(value) && typeof value.execute === "function" && "description" in value;
 
-/** esbuild gives the namespace of a CommonJS module a plain object's prototype too. */
+/** The bundler gives the namespace of a CommonJS module a plain object's prototype too. */
 const isCollection = (value: unknown) =>
   Array.isArray(value) || (isRecord(value) && [null, Object.prototype].includes(Object.getPrototypeOf(value)));

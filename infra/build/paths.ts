@@ -6,6 +6,9 @@ import { fileURLToPath } from "node:url";
 /** The folder that holds this package's `shared/`, `functions/` and `tools/`, as source or compiled. */
 export const packageFolder = fileURLToPath(new URL("../..", import.meta.url));
 
+/** What the path of each module in `shared/` starts with. */
+export const library = join(packageFolder, "shared", sep);
+
 /** One of this package's modules, given without its extension. */
 export const packageModule = (path: string): string => join(packageFolder, path + extname(import.meta.url));
 

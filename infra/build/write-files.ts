@@ -1,16 +1,19 @@
 import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { OutputFile } from "esbuild";
+import pMap from "p-map";
 
-export type BuiltFile = Pick<OutputFile, "path" | "contents">;
+export interface BuiltFile {
+  path: string;
+  contents: Uint8Array;
+}
 
-const hashedAsset = /-[A-Z2-7]{8}\.(bin|wasm|m?js)(\.map)?$/;
+const part = /^part-\w+\.(bin|wasm|m?js)(\.map)?$/;
 
-/** Writes a bundle's files, and removes the assets of earlier builds, which a platform would upload too. */
+/** Writes a bundle's files, and removes the parts of earlier builds, which a platform would upload too. */
 export async function writeFiles(folder: string, files: BuiltFile[]): Promise<void> {
   await mkdir(folder, { recursive: true });
-  await Promise.all(files.map(({ path, contents }) => writeFile(path, contents)));
-  const present = (await readdir(folder)).map((name) => join(folder, name));
-  const stale = present.filter((path) => hashedAsset.test(path) && !files.some((file) => file.path === path));
-  await Promise.all(stale.map((path) => rm(path)));
+  await pMap(files, ({ path, contents }) => writeFile(path, contents), { concurrency: 16 });
+  const written = new Set(files.map(({ path }) => path));
+  const parts = (await readdir(folder)).filter((name) => part.test(name)).map((name) => join(folder, name));
+  await Promise.all(parts.filter((path) => !written.has(path)).map((path) => rm(path)));
 }

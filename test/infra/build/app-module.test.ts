@@ -12,10 +12,10 @@ async function build(files, { env = {}, flags = {}, local = false } = {}) {
   using folder = createProject(files);
   const project = await loadProject({ ...locate(folder.root), env, flags });
   const { file, plugins } = await writeApp(project, folder.path(".toolround"), { local });
-  const outfile = folder.path("out/app.mjs");
-  const bundle = await bundleForNode(project, { entryPoints: [file], outfile, plugins });
-  await writeFiles(folder.path("out"), bundle.files);
-  return { app: (await import(pathToFileURL(outfile).href)).default, code: bundle.files[0].text };
+  const output = { dir: folder.path("out"), entryFileNames: "app.mjs", codeSplitting: false };
+  const built = await bundleForNode(project, { entry: { file }, plugins, output });
+  await writeFiles(folder.path("out"), built);
+  return { app: (await import(pathToFileURL(built[0].path).href)).default, code: String(built[0].contents) };
 }
 
 const run = async (app, name) => (await app.tools.find((tool) => tool.name === name).load()).execute({});

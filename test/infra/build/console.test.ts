@@ -13,7 +13,7 @@ test("a deployment has the console only when the config asks, and then as data",
   }
   expect(await holders()).toEqual([]);
   project.write({ "toolround.config.ts": configSource("console: true") });
-  expect(await holders()).toEqual([expect.stringMatching(/^console-\w+\.bin$/)]);
+  expect(await holders()).toEqual([expect.stringMatching(/^part-\w+\.bin$/)]);
 });
 
 test("Lambda serves it too, with a policy that admits its script", async () => {

@@ -67,6 +67,25 @@ describe("finding tools", () => {
     expect(names).toEqual(["awaited", "direct", "from_getter", "later", "lazy_old", "listed", "picked"]);
   });
 
+  test("a lazy import may lead to CommonJS, to a module that awaits, or to files of one name", async () => {
+    const own = `${jsImports}export default ${definition}`;
+    const names = await namesIn({
+      "tools/all.ts": `export const old = () => import("./lib/old.cjs"), slow = () => import("./lib/slow.js");
+        export const one = () => import("./lib/a/index.js"), two = async () => (await import("./lib/b/index.js")).default;`,
+      "tools/lib/old.cjs": `module.exports = require("toolround").${definition}`,
+      "tools/lib/slow.js": `await 0; ${own}`,
+      "tools/lib/a/index.js": own,
+      "tools/lib/b/index.js": own,
+    });
+    expect(names).toEqual(["old", "one", "slow", "two"]);
+  });
+
+  test("a package may be absent if its import is caught, and a tsconfig may extend what is absent", async () => {
+    const optional = 'try { require("absent-a") } catch {}\nimport("absent-b").catch(() => {});\n';
+    const files = { "tools/a.ts": optional + plain, "tsconfig.json": '{ "extends": "@tsconfig/absent" }' };
+    expect(await namesIn(files)).toEqual(["a"]);
+  });
+
   test("the built-in tools load as a package, whole or one by one", async () => {
     const requiring = (name) => namesIn({}, { flags: { tools: { require: name } } });
     expect(await requiring("toolround/tools")).toEqual(
@@ -89,6 +108,8 @@ describe("what stops the build", () => {
     [one('throw new Error("no key")'), /tools\/a.ts could not be imported: no key/],
     [one("const = 1"), /tools\/a.ts:1:7: /],
     [one(Buffer.from(`\uFEFF${plain}`, "utf16le")), /tools\/a.ts is saved as UTF-16/],
+    [one(Buffer.from(`// Größe\n${plain}`, "latin1")), /tools\/a.ts is not UTF-8 text/],
+    [one('import "absent"'), /tools\/a.ts:1:8: Could not resolve "absent"/],
     [one(`export default { ${fields} }`), /tools\/a.ts.*defineTool/],
     [{ "tools/größe.ts": plain }, /tools\/größe.ts: "größe" is not a legal tool name/],
     [{ "tools/find_tools.ts": plain }, /reserved/],

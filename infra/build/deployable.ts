@@ -1,0 +1,27 @@
+import { basename, dirname, extname } from "node:path";
+import type { AppOptions } from "./app-module.ts";
+import type { BundleOptions } from "./bundle.ts";
+
+/**
+ * How an app is written for either platform. What every start needs is one part, and what is imported lazily gets a part
+ * of its own, which a cold start does not even parse.
+ */
+export function deployable(main: string, { local }: AppOptions): Pick<BundleOptions, "transform" | "output"> {
+  let parts = 0;
+  return {
+    transform: {
+      target: "es2024",
+      define: { "process.env.NODE_ENV": JSON.stringify(local ? "development" : "production") },
+    },
+    output: {
+      dir: dirname(main),
+      entryFileNames: basename(main),
+      // Numbers, since hashes do not compress and each name stands in every part that imports it.
+      chunkFileNames: () => `part-${++parts}${extname(main)}`,
+      assetFileNames: "part-[hash][extname]",
+      hashCharacters: "base36",
+      codeSplitting: { groups: [{ name: "start", tags: ["$initial"] }] },
+      minify: !local,
+    },
+  };
+}
