@@ -4,7 +4,12 @@ import { nestsDeeperThan } from "../../shared/util/json.ts";
 import { Problem } from "../../shared/util/problem.ts";
 import type { ApiContext } from "./context.ts";
 
+const strictUtf8 = new TextDecoder("utf-8", { fatal: true });
+
 export const mediaTypeOf = (header: string | undefined): string => header?.split(";")[0]?.trim().toLowerCase() ?? "";
+
+export const isMultipart = (c: ApiContext): boolean =>
+  mediaTypeOf(c.req.header("Content-Type")) === "multipart/form-data";
 
 /** The length that the platform holds the body to, if any. */
 const fixedLength = (c: ApiContext) =>
@@ -41,7 +46,7 @@ export function parseJson(c: ApiContext, source: string | Uint8Array): unknown {
   const { bodyDepth } = c.get("runtime").settings.limits;
   let value: unknown;
   try {
-    value = JSON.parse(typeof source === "string" ? source : new TextDecoder("utf-8", { fatal: true }).decode(source));
+    value = JSON.parse(typeof source === "string" ? source : strictUtf8.decode(source));
   } catch (error) {
     throw new Problem("invalid_json", `The body is not JSON in UTF-8: ${messageOf(error)}`);
   }

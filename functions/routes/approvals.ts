@@ -1,6 +1,6 @@
 import { Hono } from "hono/tiny";
 import * as z from "zod/mini";
-import { decide, longestRemark, openApproval, settleCall } from "../../shared/approval/decide.ts";
+import { decide, locateApproval, longestRemark, openApproval, settleCall } from "../../shared/approval/decide.ts";
 import { approvalStatus } from "../../shared/approval/decision.ts";
 import { viewApproval } from "../../shared/approval/view.ts";
 import { listConversations } from "../../shared/conversation/listing.ts";
@@ -9,6 +9,7 @@ import type { JsonObject } from "../../shared/util/json.ts";
 import { Problem } from "../../shared/util/problem.ts";
 import { listedOwner } from "../http/auth.ts";
 import type { Api } from "../http/context.ts";
+import { forwarding } from "../http/forward.ts";
 import { check, pageParameters, readJson } from "../http/input.ts";
 import { answerConversation, readingOf } from "./conversation-answer.ts";
 
@@ -26,6 +27,11 @@ export const outcomeBody = z.strictObject({ happened: z.boolean(), note: remark 
 
 export const approvalsQuery = z.object({
   status: z.optional(z.enum(["pending", "approved", "denied", "expired", "cancelled", "all"])),
+});
+
+const atHome = forwarding((c) => {
+  const id = c.req.param("id") ?? "";
+  return { key: locateApproval(id, c.get("caller")).key, path: `/v1/approvals/${id}` };
 });
 
 export const approvals = new Hono<Api>()
@@ -55,6 +61,8 @@ export const approvals = new Hono<Api>()
       cursor,
     });
   })
+
+  .on(["GET", "POST"], "/approvals/:id", atHome)
 
   .get("/approvals/:id", async (c) => {
     const [runtime, caller] = [c.get("runtime"), c.get("caller")];

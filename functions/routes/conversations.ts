@@ -16,11 +16,11 @@ import { Problem } from "../../shared/util/problem.ts";
 import { answerAttachment } from "../http/attachment.ts";
 import { listedOwner, namedOwner } from "../http/auth.ts";
 import type { Api, ApiContext } from "../http/context.ts";
-import { forwardHome } from "../http/forward.ts";
-import { pageParameters, readBytes } from "../http/input.ts";
+import { forwarding } from "../http/forward.ts";
+import { pageParameters } from "../http/input.ts";
 import { eventStream } from "../http/sse.ts";
 import { answerConversation, readingOf } from "./conversation-answer.ts";
-import { isMultipart, readMessage } from "./message-body.ts";
+import { readMessage } from "./message-body.ts";
 
 export const conversations = new Hono<Api>()
   .get("/", async (c) => {
@@ -90,15 +90,11 @@ function namedMessage(c: ApiContext, log: Log): Message | undefined {
   throw new Problem("not_found", "There is no such message.");
 }
 
-/** An upload stays where it is, because forwarding would hold its bytes twice. */
 function atHome(suffix: string) {
-  return async (c: ApiContext, next: () => Promise<void>) => {
-    if (isMultipart(c)) return next();
+  return forwarding((c) => {
     const key = keyOf(c);
-    const readBody = () => readBytes(c, c.get("runtime").settings.limits.bodyBytes, "bodyBytes");
-    const path = `/v1/conversations/${key.id}${suffix}`;
-    return (await forwardHome(c, key, path, c.req.method === "POST" ? readBody : undefined)) ?? next();
-  };
+    return { key, path: `/v1/conversations/${key.id}${suffix}` };
+  });
 }
 
 function stream(c: ApiContext, log: Log, options: Omit<FollowOptions, "viewer" | "signal">): Response {

@@ -2,7 +2,7 @@ import type { Decision } from "../conversation/events.ts";
 import type { Approval } from "../conversation/history.ts";
 import type { Log } from "../conversation/log.ts";
 import { settledByOperator } from "../conversation/outcomes.ts";
-import type { Caller } from "../runtime/identity.ts";
+import type { Caller, ConversationKey } from "../runtime/identity.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { validateArguments, validateValue } from "../tool/arguments.ts";
 import { type JsonObject, own, sameJson } from "../util/json.ts";
@@ -32,13 +32,18 @@ export const longestRemark = 2000;
 const noSuchApproval = () => new Problem("not_found", "There is no such approval.");
 
 /** To an end user, another's approval looks like one that does not exist. */
+export function locateApproval(reference: string, viewer?: Caller): { key: ConversationKey; id: string } {
+  const target = parseReference(reference);
+  if (!target || (viewer && viewer.kind !== "operator" && viewer.owner !== target.key.owner)) throw noSuchApproval();
+  return target;
+}
+
 export async function openApproval(
   runtime: Runtime,
   reference: string,
   viewer?: Caller,
 ): Promise<{ log: Log; approval: Approval }> {
-  const target = parseReference(reference);
-  if (!target || (viewer && viewer.kind !== "operator" && viewer.owner !== target.key.owner)) throw noSuchApproval();
+  const target = locateApproval(reference, viewer);
   const log = await runtime.open(target.key);
   const approval = log.conversation.history.approvals.get(target.id);
   // A crewmate's approval is decided where it is mirrored, in its lead's conversation.
