@@ -34,7 +34,7 @@ export interface OfferRequest {
 }
 
 export interface Offer {
-  /** All the catalogue tools to offer from now on. Those that stay keep their order, and new ones follow. */
+  /** All the catalogue tools to offer from now on. Of those that were filtered, the ones that stay keep their order. */
   tools: CatalogTool[];
   /** The names that this request chose, best first. */
   picked: string[];

@@ -16,15 +16,14 @@ const fillAfterEviction = 0.5;
 export async function chooseOffer(catalog: Catalog, request: OfferRequest): Promise<Offer> {
   const { app, settings } = catalog;
   const { text, inPlay, required, maxTools } = request;
-  const index = openIndex(await app.index());
-  const byName = (names: Iterable<string>) => [...names].flatMap((name) => toolNamed(index, app.tools, name) ?? []);
-  const kept = await firstUsable(catalog, byName(inPlay.keys()));
-
   if (settings.autoFilter === false) {
-    const all = await firstUsable(catalog, [...kept, ...app.tools], maxTools + 1);
+    const all = await firstUsable(catalog, app.tools, maxTools + 1);
     if (all.length <= maxTools) return { tools: all, picked: all.map((tool) => tool.name) };
   }
 
+  const index = openIndex(await app.index());
+  const byName = (names: Iterable<string>) => [...names].flatMap((name) => toolNamed(index, app.tools, name) ?? []);
+  const kept = await firstUsable(catalog, byName(inPlay.keys()));
   const mayFind = settings.findTools !== false;
   const room = maxTools - Number(mayFind);
   const cap = settings.autoFilter === false ? room : Math.min(mostOffered, room);

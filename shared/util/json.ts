@@ -26,12 +26,11 @@ export function nestsDeeperThan(value: unknown, levels: number): boolean {
 
 /** Lays `over` on `base`. Objects merge key by key; anything else replaces. Neither input changes. */
 export function deepMerge<T extends object>(base: T, over: object | undefined): T {
-  const merged = new Map<string, unknown>(Object.entries(base));
-  for (const [key, value] of Object.entries(over ?? {})) {
-    const below = merged.get(key);
-    if (value !== undefined) merged.set(key, isRecord(below) && isRecord(value) ? deepMerge(below, value) : value);
-  }
-  return Object.fromEntries(merged) as T;
+  const laid = Object.entries(over ?? {}).flatMap(([key, value]) => {
+    const below = own(base as Record<string, unknown>, key);
+    return value === undefined ? [] : [[key, isRecord(below) && isRecord(value) ? deepMerge(below, value) : value]];
+  });
+  return { ...base, ...Object.fromEntries(laid) };
 }
 
 /** Looks up a name that came from outside, where `constructor` or `__proto__` must find nothing. */
