@@ -1,24 +1,34 @@
 import { decisionEvents } from "../approval/decision.ts";
 import { askQuestion } from "../approval/policy.ts";
 import type { Call } from "../conversation/history.ts";
+import type { ToolContext } from "../tool/context.ts";
 import { type Answer, type QuestionInit, question } from "../tool/question.ts";
 import { toMilliseconds } from "../util/duration.ts";
 import { deliverDue } from "./deliveries.ts";
 import type { Clearance } from "./gate.ts";
 import type { Lease } from "./lease.ts";
+import type { Supervisor } from "./supervisor.ts";
 import { answerIn } from "./toolbox.ts";
 
 const defaultLifetime = 10 * 60_000;
 /** Of the invocation's time, what the tool keeps for acting on the answer. */
 const timeToFinish = 10_000;
 
-/** Puts a question to a person while the call goes on running, for a tool that cannot pause and be entered again. */
-export async function askWhileRunning(
-  round: Lease,
-  call: Call,
-  clearance: Clearance,
-  init: QuestionInit,
-): Promise<Answer> {
+/** `context.ask`, for a tool that cannot pause and be entered again. Its questions are put one at a time. */
+export function askerFor(round: Lease, call: Call, clearance: Clearance, supervisor: Supervisor): ToolContext["ask"] {
+  let asked: Promise<unknown> = Promise.resolve();
+  return (init) => {
+    const answer = asked.then((): Answer | Promise<Answer> =>
+      supervisor.isWanted()
+        ? supervisor.offTheClock(() => askWhileRunning(round, call, clearance, init))
+        : { action: "cancel" },
+    );
+    asked = answer.catch(() => {});
+    return answer;
+  };
+}
+
+async function askWhileRunning(round: Lease, call: Call, clearance: Clearance, init: QuestionInit): Promise<Answer> {
   const { clock, settings } = round.runtime;
   const wanted = init.expiresIn === undefined ? defaultLifetime : toMilliseconds(init.expiresIn);
   const expiresIn = Math.min(wanted, round.timeLeft() - timeToFinish);
