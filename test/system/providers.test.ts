@@ -35,8 +35,8 @@ describe.each(["cloudflare", "aws"])("in the bundle for %s", (platform) => {
   });
   afterAll(() => server?.stop());
 
-  const ask = (api, stream) =>
-    server.say(crypto.randomUUID(), { text: "What is the weather in Zürich?", agent: agentFor(api, stream) });
+  const ask = (api, stream, text = "What is the weather in Zürich?") =>
+    server.say(crypto.randomUUID(), { text, agent: agentFor(api, stream) });
 
   const weatherCall = { name: "weather", arguments: { city: "Zürich" } };
 
@@ -50,11 +50,25 @@ describe.each(["cloudflare", "aws"])("in the bundle for %s", (platform) => {
     expect(standIn.requests[1].items.at(-1).text).toMatch(/Sunny in Zürich.*21 °C/s);
   });
 
-  test.each(apis)("a refusal by $name is understood", async (api) => {
+  const long = "Zürich 日本 🙂 ".repeat(6000).trim();
+
+  test.each(apis)("a long request reaches $name whole and with its length", async (api) => {
     const standIn = standIns[apis.indexOf(api)];
     standIn.reset();
-    standIn.script({ fail: "auth" });
-    expect(await ask(api, true)).toMatchObject({ status: "failed", error: { code: "model_auth" } });
+    standIn.script({ text: "Read." });
+    expect((await ask(api, true, long)).text).toBe("Read.");
+    const [{ headers, items }] = standIn.requests;
+    expect(items.at(-1).text === long).toBe(true);
+    expect(headers["content-type"]).toBe("application/json");
+    expect(Number(headers["content-length"])).toBeGreaterThan(Buffer.byteLength(long));
+  });
+
+  test.each(apis)("a refusal by $name is understood, of a short request and a long one", async (api) => {
+    const standIn = standIns[apis.indexOf(api)];
+    standIn.reset();
+    standIn.always({ fail: "auth" });
+    for (const text of ["Hello", long])
+      expect(await ask(api, true, text)).toMatchObject({ status: "failed", error: { code: "model_auth" } });
   });
 
   describe("against aimock, which others wrote", () => {

@@ -6,21 +6,20 @@ import type {
 import type { Entry, ReplyPart } from "../../conversation/content.ts";
 import { defuse } from "../../conversation/notice.ts";
 import { type ResultPart, saysSomething, splitResult } from "../claude/results.ts";
-import { base64Slot } from "../common/body.ts";
-import { once } from "../common/json-text.ts";
 import { citableSources, fileAsText, isBlank, isTextFile, legalName, nothing, wireId } from "../common/parts.ts";
+import { base64Slot } from "../common/slots.ts";
 
 type Block = BetaContentBlockParam;
 type InputBlock = Extract<Block, { type: "text" | "image" | "document" | "search_result" }>;
 type Said = Exclude<Entry, { role: "tools" }>;
 
 /** The API joins user messages that follow one another, so each entry is a message of its own. */
-export const messageJson = once((entry: Said): string => {
+export function messageJson(entry: Said): string {
   const content = blocksOf(entry);
   // A message can be neither empty nor end in thinking.
   if (/^$|thinking$/.test(content.at(-1)?.type ?? "")) content.push({ type: "text", text: nothing });
   return JSON.stringify({ role: entry.role === "assistant" ? "assistant" : "user", content });
-});
+}
 
 function blocksOf(entry: Said): Block[] {
   if (entry.role === "user") return entry.parts.filter(saysSomething).flatMap(inputBlocks);

@@ -3,7 +3,8 @@ import { deepMerge } from "../../util/json.ts";
 import { planBreakpoints } from "../claude/breakpoints.ts";
 import { enforcedOutput, maxTokens, reasoningSettings, toolChoiceOf } from "../claude/settings.ts";
 import { strictTools } from "../claude/strict-tools.ts";
-import { arrayJson, itemsJson, objectJson, once } from "../common/json-text.ts";
+import { arrayJson, itemsJson, type JsonText, objectJson } from "../common/json-text.ts";
+import { keptItems } from "../common/kept-text.ts";
 import { isBlank } from "../common/parts.ts";
 import type { ModelRequest } from "../provider.ts";
 import { messageJson } from "./messages.ts";
@@ -16,33 +17,41 @@ function definition({ name, description, parameters, options }: ToolSpec) {
 }
 
 /** Without what depends on the other tools of a request. */
-const plainJson = once((tool: ToolSpec) => JSON.stringify({ ...definition(tool), cache_control: undefined }));
+const plainJson = (tool: ToolSpec) => JSON.stringify({ ...definition(tool), cache_control: undefined });
 
-export function renderRequest(request: ModelRequest): { json: string; betas: string[] } {
+const entryJson = (entry: Entry, toolJson = plainJson) =>
+  entry.role === "tools" ? toolChangeJson(entry, toolJson) : messageJson(entry);
+
+const keptTools = keptItems(plainJson);
+const keptEntries = keptItems(entryJson);
+
+export function renderRequest(request: ModelRequest): { json: JsonText; betas: string[] } {
   const { model, instructions, tools, entries, options } = request;
   const { betas = [], tools: serverTools = [], ...extra } = options.providerOptions?.anthropic ?? {};
   const breakpoints = planBreakpoints(request, Boolean(extra.cache_control));
   const mark = extra.cache_control ?? { type: "ephemeral" };
   const marked = `,"cache_control":${JSON.stringify(mark)}}`;
   const strict = strictTools(request);
+  const isPlain = (tool: ToolSpec) => !strict.has(tool) && !breakpoints.tools.has(tool);
   const toolJson = (tool: ToolSpec) => {
     const ownMark = breakpoints.tools.has(tool) ? tool.options?.cache_control : undefined;
-    if (!ownMark && !strict.has(tool)) return plainJson(tool);
     return JSON.stringify({ ...definition(tool), ...(strict.has(tool) && { strict: true }), cache_control: ownMark });
   };
 
-  const messages = entries.map((entry, i) => {
-    const json = entry.role === "tools" ? toolChangeJson(entry, toolJson) : messageJson(entry);
+  const messages = keptEntries(entries, (entry, i) => {
     // Every message ends by closing its last block, its content and itself.
-    return i === breakpoints.previous ? `${json.slice(0, -3)}${marked}]}` : json;
+    if (i === breakpoints.previous) return `${entryJson(entry, toolJson).slice(0, -3)}${marked}]}`;
+    if (entry.role === "tools" && !entry.add.every(isPlain)) return entryJson(entry, toolJson);
   });
-  const definitions = tools.map(toolJson);
   const hasSystem = !isBlank(instructions);
-  const last = tools.at(-1);
-  if (breakpoints.prefix && !hasSystem && last && !breakpoints.tools.has(last) && !last.options?.defer_loading) {
-    definitions[tools.length - 1] = toolJson(last).slice(0, -1) + marked;
-  }
-  const toolsJson = arrayJson([itemsJson([serverTools].flat()), ...definitions]);
+  const definitions = keptTools(tools, (tool, i) => {
+    const endsPrefix = breakpoints.prefix && !hasSystem && i === tools.length - 1;
+    if (endsPrefix && !breakpoints.tools.has(tool) && !tool.options?.defer_loading)
+      return toolJson(tool).slice(0, -1) + marked;
+    if (!isPlain(tool)) return toolJson(tool);
+  });
+  const hosted = itemsJson([serverTools].flat());
+  const hasTools = hosted.length + tools.length > 0;
   const changesTools = entries.some(({ role }) => role === "tools");
 
   const { thinking, effort, temperature } = reasoningSettings(request);
@@ -54,7 +63,7 @@ export function renderRequest(request: ModelRequest): { json: string; betas: str
     thinking,
     temperature,
     output_config: effort || schema ? { effort, format: schema && { type: "json_schema", schema } } : undefined,
-    tool_choice: toolsJson !== "[]" || changesTools ? toolChoiceOf(request) : undefined,
+    tool_choice: hasTools || changesTools ? toolChoiceOf(request) : undefined,
     cache_control: breakpoints.end ? mark : undefined,
     system: hasSystem
       ? [{ type: "text", text: instructions, cache_control: breakpoints.prefix ? mark : undefined }]
@@ -62,7 +71,7 @@ export function renderRequest(request: ModelRequest): { json: string; betas: str
   };
   return {
     json: objectJson(deepMerge(fields, extra), {
-      tools: toolsJson === "[]" ? undefined : toolsJson,
+      tools: hasTools ? arrayJson(hosted, definitions) : undefined,
       messages: arrayJson(messages),
     }),
     // Sent from the first request on, so that the first change of tools alters nothing before it.
@@ -72,8 +81,8 @@ export function renderRequest(request: ModelRequest): { json: string; betas: str
 
 function toolChangeJson({ add, remove }: Entry & { role: "tools" }, toolJson: (tool: ToolSpec) => string): string {
   const blocks = [
-    itemsJson(remove.map((name) => ({ type: "tool_removal", tool: { type: "tool_reference", name } }))),
+    ...remove.map((name) => JSON.stringify({ type: "tool_removal", tool: { type: "tool_reference", name } })),
     ...add.map((tool) => `{"type":"tool_addition","tool":{"type":"tool_definition","definition":${toolJson(tool)}}}`),
   ];
-  return `{"role":"system","content":${arrayJson(blocks)}}`;
+  return `{"role":"system","content":[${blocks.join()}]}`;
 }

@@ -1,5 +1,5 @@
 import { ConverseCommand, ConverseStreamCommand } from "@aws-sdk/client-bedrock-runtime";
-import { requestBody } from "../common/body.ts";
+import { wholeBody } from "../common/body.ts";
 import { announce } from "../common/response.ts";
 import type { Provider } from "../provider.ts";
 import { clientFor, secretsIn } from "./client.ts";
@@ -18,7 +18,7 @@ export const provider: Provider = {
 
   async complete(request, io) {
     const client = clientFor(io.env);
-    const body = await requestBody(renderRequest(request), io, maxRequestBytes);
+    const body = await wholeBody(renderRequest(request), io, maxRequestBytes);
     // The SDK serializes only the model's id. The body, which is text already, takes the place of its own.
     const withBody =
       <Args extends { request: unknown }, Result>(next: (args: Args) => Result) =>

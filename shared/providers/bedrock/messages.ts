@@ -1,9 +1,10 @@
 import type { Entry, ReplyPart } from "../../conversation/content.ts";
 import { defuse } from "../../conversation/notice.ts";
+import { filesIn } from "../../conversation/prompt.ts";
 import { own } from "../../util/json.ts";
 import { type ResultPart, saysSomething, splitResult } from "../claude/results.ts";
-import { base64Slot } from "../common/body.ts";
-import { itemsJson, once } from "../common/json-text.ts";
+import { itemsJson, type JsonText } from "../common/json-text.ts";
+import { keptText } from "../common/kept-text.ts";
 import {
   citableSources,
   fileAsText,
@@ -14,43 +15,44 @@ import {
   sourcesAsJson,
   wireId,
 } from "../common/parts.ts";
+import { base64Slot } from "../common/slots.ts";
 import { documentFormats, type Family } from "./traits.ts";
 
 // Blocks are in their wire form, where bytes are base64, so the SDK's types do not describe them.
 
 const filler = JSON.stringify({ text: nothing });
 
-/** Document names must be unique in a request, so an entry that holds one is rendered again each time. */
+/** Document names must be unique in a request, so an entry that holds a file is rendered again each time. */
 interface Rendering {
   family: Family;
   documents: number;
 }
 
 const keptFor = (family: Family) =>
-  once((entry: Entry) => {
-    const rendering = { family, documents: 0 };
-    const json = itemsJson(blocksOf(entry, rendering));
-    return rendering.documents === 0 && json;
-  });
+  keptText((entry: Entry, before) => entryJson(entry, before, { family, documents: 0 }));
 
 const kept = { claude: keptFor("claude"), nova: keptFor("nova"), other: keptFor("other") };
 
-/** Roles must alternate, so entries that follow one another share a message. `suffix` adds blocks to an entry. */
-export function messagesJson(entries: readonly Entry[], family: Family, suffix: (index: number) => string): string {
+/** `suffix` adds blocks to an entry. */
+export function messagesJson(entries: readonly Entry[], family: Family, suffix: (index: number) => string): JsonText {
   const rendering = { family, documents: 0 };
-  let json = "";
-  let current: string | undefined;
-  const add = (role: string, blocks: string) => {
-    json += role === current ? `,${blocks}` : `${current ? "]}," : ""}{"role":"${role}","content":[${blocks}`;
-    current = role;
-  };
-  entries.forEach((entry, i) => {
-    // Llama and Mistral refuse a message that holds both results and words.
-    if (family === "other" && entry.role === "user" && entries[i - 1]?.role === "results") add("assistant", filler);
-    const blocks = kept[family](entry) || itemsJson(blocksOf(entry, rendering)) || filler;
-    add(entry.role === "assistant" ? "assistant" : "user", blocks + suffix(i));
+  const messages = kept[family](entries, (entry, i) => {
+    if (suffix(i) || filesIn(entry).length > 0) return entryJson(entry, entries[i - 1], rendering) + suffix(i);
   });
-  return `[${json}]}]`;
+  return ["[", messages, "]}]"];
+}
+
+const roleOf = ({ role }: Entry) => (role === "assistant" ? "assistant" : "user");
+
+/** Roles must alternate, so entries that follow one another share a message. It is left open for the next. */
+function entryJson(entry: Entry, before: Entry | undefined, rendering: Rendering): string {
+  const blocks = itemsJson(blocksOf(entry, rendering)) || filler;
+  const message = `{"role":"${roleOf(entry)}","content":[${blocks}`;
+  if (!before) return message;
+  // Llama and Mistral refuse a message that holds both results and words.
+  if (rendering.family === "other" && entry.role === "user" && before.role === "results")
+    return `]},{"role":"assistant","content":[${filler}]},${message}`;
+  return roleOf(before) === roleOf(entry) ? `,${blocks}` : `]},${message}`;
 }
 
 function blocksOf(entry: Entry, rendering: Rendering): object[] {

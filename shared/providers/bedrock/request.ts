@@ -3,7 +3,8 @@ import { deepMerge, isRecord } from "../../util/json.ts";
 import { type Breakpoints, lastsAnHour, markOf, planBreakpoints } from "../claude/breakpoints.ts";
 import { enforcedOutput, maxTokens, reasoningSettings, toolChoiceOf } from "../claude/settings.ts";
 import { strictTools } from "../claude/strict-tools.ts";
-import { arrayJson, objectJson, once } from "../common/json-text.ts";
+import { arrayJson, type JsonText, objectJson } from "../common/json-text.ts";
+import { keptItems } from "../common/kept-text.ts";
 import { isBlank } from "../common/parts.ts";
 import type { ModelRequest } from "../provider.ts";
 import { messagesJson } from "./messages.ts";
@@ -11,16 +12,13 @@ import { familyOf } from "./traits.ts";
 
 const cachePoint = (mark?: unknown) => ({ cachePoint: { type: "default", ttl: lastsAnHour(mark) ? "1h" : undefined } });
 
-const toolRenderer = (strict: true | undefined) =>
-  once(({ name, description, parameters, options }: ToolSpec) => {
-    const spec = { name, description: description || undefined, inputSchema: { json: parameters }, strict };
-    // In Converse a cache mark is an entry of its own.
-    return JSON.stringify({
-      toolSpec: { ...deepMerge(spec, options), cache_control: undefined, cachePoint: undefined },
-    });
-  });
-const plainJson = toolRenderer(undefined);
-const strictJson = toolRenderer(true);
+function toolJson({ name, description, parameters, options }: ToolSpec, strict?: true): string {
+  const spec = { name, description: description || undefined, inputSchema: { json: parameters }, strict };
+  // In Converse a cache mark is an entry of its own.
+  return JSON.stringify({ toolSpec: { ...deepMerge(spec, options), cache_control: undefined, cachePoint: undefined } });
+}
+
+const keptTools = keptItems(toolJson);
 
 /** A history with calls in it is refused without a `toolConfig`, and that is refused without a tool. */
 const placeholder: ToolSpec = {
@@ -29,7 +27,7 @@ const placeholder: ToolSpec = {
   parameters: { type: "object", properties: {} },
 };
 
-export function renderRequest(request: ModelRequest): string {
+export function renderRequest(request: ModelRequest): JsonText {
   const { traits, entries, options, instructions } = request;
   const family = familyOf(traits);
   const planned = traits.quirks?.cache ? planBreakpoints(request) : undefined;
@@ -54,13 +52,16 @@ export function renderRequest(request: ModelRequest): string {
   });
 }
 
-function toolsJson(request: ModelRequest, breakpoints: Breakpoints | undefined): string | undefined {
+function toolsJson(request: ModelRequest, breakpoints: Breakpoints | undefined): JsonText | undefined {
   const { tools, entries } = request;
   const offered = tools.length === 0 && entries.some(({ role }) => role === "results") ? [placeholder] : tools;
   if (offered.length === 0) return undefined;
   const strict = strictTools(request);
-  const markJson = (tool: ToolSpec) => (breakpoints?.tools.has(tool) ? JSON.stringify(cachePoint(markOf(tool))) : "");
-  return arrayJson(offered.flatMap((tool) => [(strict.has(tool) ? strictJson : plainJson)(tool), markJson(tool)]));
+  const definitions = keptTools(offered, (tool) => {
+    const mark = breakpoints?.tools.has(tool) ? `,${JSON.stringify(cachePoint(markOf(tool)))}` : "";
+    if (mark || strict.has(tool)) return toolJson(tool, strict.has(tool) || undefined) + mark;
+  });
+  return arrayJson(definitions);
 }
 
 function forcedChoice({ toolChoice }: ModelRequest) {

@@ -1,24 +1,25 @@
 import type { Entry, ToolSpec } from "../../conversation/content.ts";
 import { deepMerge } from "../../util/json.ts";
-import { arrayJson, itemsJson, objectJson, once } from "../common/json-text.ts";
+import { arrayJson, itemsJson, type JsonText, objectJson } from "../common/json-text.ts";
+import { keptItems } from "../common/kept-text.ts";
 import type { ModelRequest } from "../provider.ts";
 import { type Dialect, messagesOf } from "./messages.ts";
 
-const toolJson = once(({ name, description, parameters, strict, options }: ToolSpec) =>
+const keptTools = keptItems(({ name, description, parameters, strict, options }: ToolSpec) =>
   JSON.stringify(deepMerge({ type: "function", function: { name, description, parameters, strict } }, options)),
 );
 
-const renderers = new Map<string, (entry: Entry) => string>();
+const renderers = new Map<string, (entries: readonly Entry[]) => JsonText>();
 
-function rendererFor(dialect: Dialect): (entry: Entry) => string {
+function rendererFor(dialect: Dialect): (entries: readonly Entry[]) => JsonText {
   const key = JSON.stringify(dialect);
-  const renderer = renderers.get(key) ?? once((entry: Entry) => itemsJson(messagesOf(entry, dialect)));
+  const renderer = renderers.get(key) ?? keptItems((entry: Entry) => itemsJson(messagesOf(entry, dialect)));
   renderers.set(key, renderer);
   return renderer;
 }
 
 /** `vendorFields` are laid over what every server takes. */
-export function renderRequest(request: ModelRequest, vendorFields: object): string {
+export function renderRequest(request: ModelRequest, vendorFields: object): JsonText {
   const { instructions, options, toolChoice, tools, traits } = request;
   const { shortIds, needsReasoning, noStreamOptions } = traits.quirks ?? {};
   const stream = options.stream ?? true;
@@ -33,9 +34,9 @@ export function renderRequest(request: ModelRequest, vendorFields: object): stri
     ...vendorFields,
   };
   const system = instructions && JSON.stringify({ role: "system", content: instructions });
-  const entryJson = rendererFor({ shortIds: Boolean(shortIds), needsReasoning: Boolean(needsReasoning) });
+  const keptEntries = rendererFor({ shortIds: Boolean(shortIds), needsReasoning: Boolean(needsReasoning) });
   return objectJson(fields, {
-    tools: tools.length > 0 ? arrayJson(tools.map(toolJson)) : undefined,
-    messages: arrayJson([system, ...request.entries.map(entryJson)]),
+    tools: tools.length > 0 ? arrayJson(keptTools(tools)) : undefined,
+    messages: arrayJson(system, keptEntries(request.entries)),
   });
 }

@@ -1,11 +1,16 @@
 import type { ToolSpec } from "../../conversation/content.ts";
-import { once } from "../common/json-text.ts";
 import type { ModelRequest } from "../provider.ts";
 import { countOptional, mostOptional } from "./schema.ts";
 
 const mostStrict = 20;
 
-const optionalIn = once((tool: ToolSpec) => countOptional(tool.parameters));
+const counted = new WeakMap<ToolSpec, number>();
+
+function optionalIn(tool: ToolSpec): number {
+  const count = counted.get(tool) ?? countOptional(tool.parameters);
+  counted.set(tool, count);
+  return count;
+}
 
 /** Every tool that the epoch has defined, in the order of the request. */
 export function definedTools({ tools, entries }: ModelRequest): ToolSpec[] {

@@ -1,68 +1,82 @@
-import { Buffer, isUtf8 } from "node:buffer";
-import type { FilePart } from "../../conversation/content.ts";
+import { isUtf8 } from "node:buffer";
 import { defuse, notice } from "../../conversation/notice.ts";
-import { fromBase64, toBase64, toText } from "../../util/bytes.ts";
-import { randomId } from "../../util/crypto.ts";
+import { toBase64, toBytes, toText } from "../../util/bytes.ts";
 import { ModelError } from "../model-error.ts";
 import type { ModelIo } from "../provider.ts";
+import type { JsonText } from "./json-text.ts";
+import { type Chunk, chunksOf, type Slot } from "./slots.ts";
 
-// A rendered entry holds a slot in place of each file. So it can be kept, and a large file never becomes a string.
-
-interface Slot {
-  file: FilePart;
-  as: "base64" | "text";
+export interface RequestBody {
+  body: Uint8Array<ArrayBuffer> | ReadableStream<Uint8Array>;
+  headers: Record<string, string>;
 }
 
-let mark: string | undefined;
-
-/** No text can forge a slot, because the random mark around it is never sent, stored or logged. */
-function slot(content: Slot): string {
-  mark ??= `<${randomId()}>`;
-  return mark + toBase64(JSON.stringify(content)) + mark;
-}
-
-/** Put this in a string, where the file's base64 belongs. */
-export const base64Slot = (file: FilePart): string => slot({ file, as: "base64" });
-
-/** Put this in a string, where the file's text belongs. The text is defused. */
-export const textSlot = (file: FilePart): string => slot({ file, as: "text" });
+/** A larger body is streamed, since joining it and `fetch`'s copy of that would keep the collector busy. */
+const largestJoined = 64_000;
 
 /** Fills the slots of a request, and shows it under `TOOLROUND_DEBUG`. `maxBytes` is the API's limit. */
-export async function requestBody(
-  rendered: string,
-  io: ModelIo,
-  maxBytes: number,
-): Promise<string | Uint8Array<ArrayBuffer>> {
-  const json = wellFormed(rendered);
-  const pieces = (mark ? json.split(mark) : [json]).map((piece, i): string | Slot =>
-    i % 2 ? JSON.parse(toText(fromBase64(piece))) : piece,
-  );
-  io.onPayload?.(JSON.parse(pieces.map(shown).join("")));
-  if (pieces.length === 1) return json;
+export async function requestBody(json: JsonText, io: ModelIo, maxBytes: number): Promise<RequestBody> {
+  const chunks = await filled(json, io, maxBytes);
+  const size = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+  if (size <= largestJoined) return { body: joined(chunks), headers: { "Content-Type": "application/json" } };
+  const source = {
+    // workerd takes the length from the stream, and Node from the header.
+    expectedLength: size,
+    start(controller: ReadableStreamDefaultController<Uint8Array>) {
+      for (const chunk of chunks) controller.enqueue(chunk);
+      controller.close();
+    },
+  };
+  return {
+    body: new ReadableStream(source),
+    headers: { "Content-Type": "application/json", "Content-Length": `${size}` },
+  };
+}
 
-  const expected = pieces.reduce((sum, piece) => sum + expectedSize(piece), 0);
+/** For an API whose requests are signed. */
+export const wholeBody = async (json: JsonText, io: ModelIo, maxBytes: number): Promise<Uint8Array> =>
+  joined(await filled(json, io, maxBytes));
+
+async function filled(json: JsonText, io: ModelIo, maxBytes: number): Promise<Uint8Array[]> {
+  const chunks = flattened(json);
+  io.onPayload?.(JSON.parse(chunks.map(shown).join("")));
+  if (chunks.every(isBytes)) return chunks;
+
+  const expected = chunks.reduce((sum, chunk) => sum + expectedSize(chunk), 0);
   if (expected > maxBytes) {
     throw new ModelError(
       "context_length",
       `With its files the request has ${expected} bytes. The limit is ${maxBytes}.`,
     );
   }
-  return joined(await Promise.all(pieces.map((piece) => (typeof piece === "string" ? piece : read(piece, io)))));
+  return (await Promise.all(chunks.map((chunk) => (isBytes(chunk) ? [chunk] : read(chunk, io))))).flat();
 }
 
-/** Half of an emoji, left by a cut in some user's or tool's text, would make an API refuse every later request. */
-const wellFormed = (json: string) =>
-  /\\ud[89a-f]/.test(json)
-    ? json.replace(/\\(?:\\|ud[89a-f]..)/g, (found) => (found.length > 2 ? "\ufffd" : found))
-    : json;
+function flattened(json: JsonText): Chunk[] {
+  const chunks: Chunk[] = [];
+  let text = "";
+  function add(piece: JsonText | Chunk) {
+    if (typeof piece === "string") text += piece;
+    else if (Array.isArray(piece)) piece.forEach(add);
+    else {
+      if (text) chunks.push(...chunksOf(text));
+      text = "";
+      chunks.push(piece as Chunk);
+    }
+  }
+  add(json);
+  return chunks.concat(chunksOf(text));
+}
 
-const shown = (piece: string | Slot) => (typeof piece === "string" ? piece : `[${piece.file.size} bytes]`);
+const isBytes = (chunk: Chunk) => chunk instanceof Uint8Array;
+
+const shown = (chunk: Chunk) => (isBytes(chunk) ? toText(chunk) : `[${chunk.file.size} bytes]`);
 
 const base64Size = (bytes: number) => Math.ceil(bytes / 3) * 4;
 
-function expectedSize(piece: string | Slot): number {
-  if (typeof piece === "string") return piece.length;
-  return piece.as === "text" ? piece.file.size : base64Size(piece.file.size);
+function expectedSize(chunk: Chunk): number {
+  if (isBytes(chunk)) return chunk.length;
+  return chunk.as === "text" ? chunk.file.size : base64Size(chunk.file.size);
 }
 
 const notUtf8 = notice(
@@ -70,29 +84,24 @@ const notUtf8 = notice(
     "The file is stored.",
 ).text;
 
-async function read({ file, as }: Slot, io: ModelIo): Promise<string | Uint8Array> {
-  const bytes = await io.readFile(file);
-  if (as === "base64") return bytes;
-  return JSON.stringify(isUtf8(bytes) ? defuse(toText(bytes)) : notUtf8).slice(1, -1);
-}
-
 /** A multiple of three, so that no slice but the last is padded. */
 const sliceBytes = 3 * 2 ** 14;
 
-/** Writes text as UTF-8, and bytes as base64. */
-function joined(pieces: (string | Uint8Array)[]): Uint8Array<ArrayBuffer> {
-  const sizes = pieces.map((piece) =>
-    typeof piece === "string" ? Buffer.byteLength(piece) : base64Size(piece.length),
-  );
-  const body = Buffer.alloc(sizes.reduce((sum, size) => sum + size));
+async function read({ file, as }: Slot, io: ModelIo): Promise<Uint8Array[]> {
+  const bytes = await io.readFile(file);
+  if (as === "base64")
+    return Array.from({ length: Math.ceil(bytes.length / sliceBytes) }, (_, i) =>
+      toBytes(toBase64(bytes.subarray(i * sliceBytes, (i + 1) * sliceBytes))),
+    );
+  return [toBytes(JSON.stringify(isUtf8(bytes) ? defuse(toText(bytes)) : notUtf8).slice(1, -1))];
+}
+
+function joined(chunks: Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const body = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
   let at = 0;
-  for (const piece of pieces) {
-    if (typeof piece === "string") at += body.write(piece, at);
-    else {
-      for (let from = 0; from < piece.length; from += sliceBytes) {
-        at += body.write(toBase64(piece.subarray(from, from + sliceBytes)), at, "latin1");
-      }
-    }
+  for (const chunk of chunks) {
+    body.set(chunk, at);
+    at += chunk.length;
   }
   return body;
 }

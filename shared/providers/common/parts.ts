@@ -1,6 +1,6 @@
 import type { CallPart, FilePart, SourcesPart } from "../../conversation/content.ts";
 import { defuse } from "../../conversation/notice.ts";
-import { textSlot } from "./body.ts";
+import { textSlot } from "./slots.ts";
 
 /** Models invent names such as `functions.look up`, which every API refuses when they come back in the history. */
 export const legalName = (name: string): string =>

@@ -1,6 +1,6 @@
 import type { FilePart, InputPart, ToolResult } from "../../conversation/content.ts";
-import { base64Slot } from "./body.ts";
 import { fileAsText, isBlank, isTextFile, nothing, sourcesAsJson, textWithin } from "./parts.ts";
+import { base64Slot } from "./slots.ts";
 
 export const imageTypes = ["image/png", "image/jpeg", "image/webp", "image/gif"];
 

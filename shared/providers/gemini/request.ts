@@ -1,24 +1,35 @@
 import type { Entry, ToolSpec } from "../../conversation/content.ts";
 import { deepMerge, isRecord } from "../../util/json.ts";
-import { arrayJson, itemsJson, objectJson, once } from "../common/json-text.ts";
+import { arrayJson, itemsJson, type JsonText, objectJson } from "../common/json-text.ts";
+import { keptItems, keptText } from "../common/kept-text.ts";
 import { effortOf, mustCall } from "../common/settings.ts";
 import type { ModelRequest } from "../provider.ts";
-import { partsOf } from "./contents.ts";
+import { isSent, partsOf } from "./contents.ts";
 import { inDialect } from "./schema.ts";
 
-const partsJson = once((entry: Entry) => itemsJson(partsOf(entry, false)));
-const legacyPartsJson = once((entry: Entry) => itemsJson(partsOf(entry, true)));
+/** Replies that follow one another are one turn, because a call must come straight after the user's. */
+const turnRenderer = (legacy: boolean) =>
+  keptText((entry: Entry, before) => {
+    const parts = itemsJson(partsOf(entry, legacy));
+    const isReply = entry.role === "assistant";
+    if (isReply && before?.role === "assistant") return `,${parts}`;
+    return `${before ? "]}," : ""}{"role":"${isReply ? "model" : "user"}","parts":[${parts}`;
+  });
+const keptTurns = turnRenderer(false);
+const keptLegacyTurns = turnRenderer(true);
 
-const declarationJson = once(({ name, description, parameters, options }: ToolSpec) =>
+const keptDeclarations = keptItems(({ name, description, parameters, options }: ToolSpec) =>
   JSON.stringify(deepMerge({ name, description, parametersJsonSchema: parameters }, options)),
 );
 
-export function renderRequest(request: ModelRequest): string {
+export function renderRequest(request: ModelRequest): JsonText {
   const { instructions, options } = request;
   // Tools that Google runs itself, such as search, join ours.
   const { tools: hosted, ...extra } = options.providerOptions?.gemini ?? {};
   const tools = [
-    request.tools.length > 0 ? `{"functionDeclarations":${arrayJson(request.tools.map(declarationJson))}}` : "",
+    request.tools.length > 0
+      ? objectJson({}, { functionDeclarations: arrayJson(keptDeclarations(request.tools)) })
+      : "",
     Array.isArray(hosted) ? itemsJson(hosted) : "",
   ];
   const { entries, continuationToken } = resumed(request.entries);
@@ -34,25 +45,13 @@ export function renderRequest(request: ModelRequest): string {
     continuationToken,
   };
   return objectJson(deepMerge(fields, extra), {
-    tools: tools.some(Boolean) ? arrayJson(tools) : undefined,
-    contents: contentsJson(entries, request.traits.quirks?.legacy ? legacyPartsJson : partsJson),
+    tools: tools.some(Boolean) ? arrayJson(...tools) : undefined,
+    contents: contentsJson(entries.filter(isSent), request.traits.quirks?.legacy ? keptLegacyTurns : keptTurns),
   });
 }
 
-/** Replies that follow one another are one turn, because a call must come straight after the user's. */
-function contentsJson(entries: readonly Entry[], render: (entry: Entry) => string): string {
-  let json = "";
-  let lastRole: string | undefined;
-  for (const entry of entries) {
-    const parts = render(entry);
-    if (!parts) continue;
-    const role = entry.role === "assistant" ? "model" : "user";
-    if (role === "model" && lastRole === role) json += `,${parts}`;
-    else json += `${lastRole ? "]}," : ""}{"role":"${role}","parts":[${parts}`;
-    lastRole = role;
-  }
-  return lastRole ? `[${json}]}]` : "[]";
-}
+const contentsJson = (entries: readonly Entry[], turns: typeof keptTurns): JsonText =>
+  entries.length > 0 ? ["[", turns(entries), "]}]"] : "[]";
 
 /** A paused reply goes on from its token, with the request that began it and none of its own parts. */
 function resumed(entries: readonly Entry[]): { entries: readonly Entry[]; continuationToken?: unknown } {

@@ -1,17 +1,18 @@
 import type { Responses } from "openai/resources/responses/responses";
 import type { Entry, ToolSpec } from "../../conversation/content.ts";
 import { deepMerge } from "../../util/json.ts";
-import { arrayJson, itemsJson, objectJson, once } from "../common/json-text.ts";
+import { arrayJson, itemsJson, type JsonText, objectJson } from "../common/json-text.ts";
+import { keptItems } from "../common/kept-text.ts";
 import { effortOf } from "../common/settings.ts";
 import type { ModelRequest } from "../provider.ts";
 import { itemsOf, toolOf } from "./input.ts";
 import { temperatureOf } from "./models.ts";
 import { isStrict } from "./strict-schema.ts";
 
-const entryJson = once((entry: Entry) => itemsJson(itemsOf(entry)));
-const toolJson = once((tool: ToolSpec) => JSON.stringify(toolOf(tool)));
+const keptEntries = keptItems((entry: Entry) => itemsJson(itemsOf(entry)));
+const keptTools = keptItems((tool: ToolSpec) => JSON.stringify(toolOf(tool)));
 
-export function renderRequest(request: ModelRequest): string {
+export function renderRequest(request: ModelRequest): JsonText {
   const { options, output, traits } = request;
   // Tools that OpenAI runs itself, such as web search, join ours.
   const { tools: hosted, ...extra } = options.providerOptions?.openai ?? {};
@@ -33,10 +34,10 @@ export function renderRequest(request: ModelRequest): string {
         : undefined,
     ...choiceOf(request, hostedTools as { type: string }[]),
   };
-  const tools = [...request.tools.map(toolJson), itemsJson(hostedTools)];
+  const hasTools = request.tools.length + hostedTools.length > 0;
   return objectJson(deepMerge(fields, extra), {
-    tools: tools.some(Boolean) ? arrayJson(tools) : undefined,
-    input: arrayJson(request.entries.map(entryJson)),
+    tools: hasTools ? arrayJson(keptTools(request.tools), itemsJson(hostedTools)) : undefined,
+    input: arrayJson(keptEntries(request.entries)),
   });
 }
 

@@ -1,6 +1,7 @@
 import { APIError, OpenAI } from "openai";
 import { requestBody } from "../common/body.ts";
 import { lostConnection } from "../common/failure.ts";
+import type { JsonText } from "../common/json-text.ts";
 import { keptClient } from "../common/kept-client.ts";
 import { largestRequest } from "../common/pieces.ts";
 import type { ModelIo, ModelReply } from "../provider.ts";
@@ -30,14 +31,14 @@ const clientFor = keptClient((baseUrl, key: Endpoint["key"]) => new Client(baseU
 /** Sends JSON text through OpenAI's SDK, and has `read` make a reply of the raw response. */
 export async function exchange(
   endpoint: Endpoint,
-  { path, json }: { path: string; json: string },
+  { path, json }: { path: string; json: JsonText },
   io: ModelIo,
   read: (response: Response) => Promise<ModelReply>,
 ): Promise<ModelReply> {
-  const body = await requestBody(json, io, largestRequest);
+  const { body, headers } = await requestBody(json, io, largestRequest);
   try {
     const response = await clientFor(endpoint.baseUrl, endpoint.key)
-      .post(path, { body, headers: { "content-type": "application/json" }, signal: io.signal })
+      .post(path, { body, headers, signal: io.signal })
       .asResponse();
     io.onActivity();
     return await read(response);

@@ -1,8 +1,9 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { base64Slot, requestBody, textSlot } from "../../../../shared/providers/common/body.ts";
+import { requestBody } from "../../../../shared/providers/common/body.ts";
 import { refusalError } from "../../../../shared/providers/common/failure.ts";
 import { readEvents } from "../../../../shared/providers/common/response.ts";
+import { base64Slot, textSlot } from "../../../../shared/providers/common/slots.ts";
 
 const refusal = (status, message, more = {}) => refusalError({ provider: "P", status, message, ...more });
 
@@ -43,7 +44,7 @@ test("files of any size are written into a body that still parses, and the debug
       let shown: unknown;
       const io = { readFile: async ({ id }) => contents[id], onPayload: (payload) => (shown = payload) };
       const json = JSON.stringify([words, `data:${base64Slot(file("image"))}`, textSlot(file("note"))]);
-      expect(JSON.parse(Buffer.from(await requestBody(json, io, 1e6)).toString())).toEqual([
+      expect(await new Response((await requestBody(json, io, 1e6)).body).json()).toEqual([
         words,
         `data:${contents.image.toString("base64")}`,
         `${words}"\n&lt;toolround>`,
