@@ -17,7 +17,7 @@ export interface AppOptions {
 }
 
 export interface AppModule {
-  /** A module whose default export is the `App`. It imports `./index.bin` as an `ArrayBuffer`. */
+  /** A module whose default export is the `App`. It imports `.bin` files as `ArrayBuffer`s. */
   file: string;
   /** The names of the providers in it. */
   providers: string[];
@@ -41,18 +41,21 @@ export async function writeApp(project: Project, folder: string, options: AppOpt
     })),
   );
   const narrowed = narrowedSources(project.tools, folder);
-  const tools = project.tools.map((tool, i) => {
-    const entry = literal(entries[i]);
-    if (!tool.permitted) return entry;
-    if (tool.loader) return `made(${entry}, ${tool.loader(options.local)})`;
-    return `${entry.slice(0, -1)}, load: ${loaderOf(tool, narrowed.get(tool.source)?.file)} }`;
+  const loaders = project.tools.map((tool) => {
+    if (!tool.permitted) return "null";
+    return tool.loader?.(options.local) ?? loaderOf(tool, narrowed.get(tool.source)?.file);
   });
   const loadProvider = (name: string) =>
     `${name}: kept(async () => (await import(${literal(packageModule(`shared/providers/${name}/index`))})).provider)`;
   await mkdir(folder, { recursive: true });
   const code = `// Made by the Toolround build.
 ${project.configFile ? `import config from ${literal(project.configFile)};` : "const config = {};"}
-const made = (entry, make) => ({ ...entry, load: () => make(entry) });
+import catalog from "./catalog.bin";
+const loaders = [
+  ${loaders.join(",\n  ")}
+];
+const tools = JSON.parse(new TextDecoder().decode(catalog));
+tools.forEach((entry, i) => loaders[i] && (entry.load = () => loaders[i](entry)));
 const kept = (load, value) => async () => (value ??= await load());
 
 export default {
@@ -63,9 +66,7 @@ export default {
   index: kept(async () => new Uint8Array((await import("./index.bin")).default)),
   ${(project.settings.console ?? options.local) ? `console: ${await writeConsole(folder)},` : ""}
   ${project.settings.mcp ? `mcp: () => import(${literal(packageModule("shared/mcp/server/serve"))}),` : ""}
-  tools: [
-    ${tools.join(",\n    ")}
-  ],
+  tools,
 };
 `;
   const file = join(folder, "app.mjs");
@@ -77,6 +78,8 @@ export default {
   await Promise.all([
     ...modules.map((module) => writeFile(module.file, module.code)),
     writeFile(join(folder, "index.bin"), index),
+    // As data, since a cold start parses that faster than code.
+    writeFile(join(folder, "catalog.bin"), JSON.stringify(entries)),
   ]);
   const plugins =
     narrowed.size > 0
