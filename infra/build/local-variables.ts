@@ -13,9 +13,14 @@ export const devVarsFile = (location: Location): string =>
 
 /** What local commands see: the environment, laid over `.dev.vars`. */
 export function localVariables(location: Location, environment: Variables = process.env): Variables {
-  const file = devVarsFile(location);
-  return { ...(existsSync(file) && parseEnv(toText(readFileSync(file)))), ...environment };
+  return { ...variablesIn(devVarsFile(location)), ...environment };
 }
+
+/** The names in `.dev.vars` and in `.dev.vars.example`, which a fresh clone has too. */
+export const listedVariables = (location: Location): string[] =>
+  Object.keys({ ...variablesIn(devVarsFile(location)), ...variablesIn(findInProject(location, ".dev.vars.example")) });
+
+const variablesIn = (file = ""): Variables => (existsSync(file) ? parseEnv(toText(readFileSync(file))) : {});
 
 /** Makes up the secrets that are not set yet and saves them in `.dev.vars`. Returns their names. */
 export function makeLocalSecrets(location: Location, environment: Variables = process.env): string[] {

@@ -10,6 +10,7 @@ import { resolvePath } from "../build/paths.ts";
 import { loadProject } from "../build/project.ts";
 import { type Command, UsageError } from "./command.ts";
 import { missingVariables } from "./deploy-needs.ts";
+import { lackedByTools } from "./deploy-tool-variables.ts";
 import { warn } from "./output.ts";
 import { platformFlag, platformOf } from "./platform-flag.ts";
 import { projectFlags, readProjectFlags } from "./project-flags.ts";
@@ -54,7 +55,8 @@ export const command: Command = {
       ([name, value]) => settingVariables.has(name) && value !== env[name],
     );
     for (const [name] of leftBehind) warn(`${name} is set on this machine only. To deploy it, put it in the config.`);
-    const project = await loadProject({ ...input, env });
+    const inputs = new Set<string>();
+    const project = await loadProject({ ...input, env, onInput: (path) => inputs.add(path) });
     project.warnings.forEach(warn);
 
     const { publicUrl, approvers = {} } = project.settings;
@@ -62,7 +64,12 @@ export const command: Command = {
       warn("It will answer 503 until approvers' links can be built. Set `publicUrl` to its URL, and deploy again.");
     }
 
-    const missing = missingVariables(project.settings, env).map((name) => `  ${name}`);
+    const needs = missingVariables(project.settings, env);
+    for (const [name, file] of lackedByTools(project, inputs, env)) {
+      const lack = dryRun ? "the account may lack" : "the deployment lacks";
+      if (!needs.includes(name)) warn(`${file} mentions ${name}, which ${lack}. To store it, use --secrets FILE.`);
+    }
+    const missing = needs.map((name) => `  ${name}`);
     if (missing.length > 0 && dryRun) warn(`A real deploy stops unless the account holds:\n${missing.join("\n")}`);
     if (missing.length > 0 && !dryRun) {
       const advice = "Put them in a file of NAME=value lines, and pass it with --secrets FILE.";

@@ -88,6 +88,24 @@ export default defineConfig({ model: "openai/gpt-6-luna", fallbacks: ["gemini/ge
     expect(project.calls().map(({ args }) => args[0])).toEqual(["secret"]);
   });
 
+  test("it warns of a local variable that the project's code mentions and the deployment lacks", async () => {
+    const project = shop({
+      ...fake,
+      ".dev.vars": "PAY_KEY=local-value\nSTORED_KEY=a\nUNUSED_KEY=b\nPAY=c",
+      ".dev.vars.example": "MAIL_KEY=",
+      "tools/lib/pay.ts": "export const keys = (env) => [env.PAY_KEY, env.STORED_KEY];",
+      "tools/pay.ts": `import { keys } from "./lib/pay.ts";
+        ${toolSource('description: "Pays.", parameters: {}, execute: (_, { env }) => [keys(env), env.MAIL_KEY]')}`,
+    });
+    const { code, stderr } = await project.run(["deploy"], { env: { FAKE_STORED: `${needed},STORED_KEY` } });
+    expect(code).toBe(0);
+    expect(stderr.match(/\S+ mentions \w+/g)).toEqual([
+      "tools/pay.ts mentions MAIL_KEY",
+      "tools/lib/pay.ts mentions PAY_KEY",
+    ]);
+    expect(stderr).not.toContain("local-value");
+  });
+
   test("an e-mail notifier needs its binding, or no approver would hear of anything", async () => {
     const config = `import { defineConfig, notifiers } from "toolround";
 const notify = notifiers.email({ from: "shop@example.com", to: "ann@example.com" });
