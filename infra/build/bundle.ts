@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { isAbsolute, join } from "node:path";
 import { type InputOptions, type OutputOptions, type Plugin, type RolldownLog, rolldown } from "rolldown";
 import { exactRegex } from "rolldown/filter";
-import { bundleFailure, isMissingPackage } from "./bundle-errors.ts";
+import { bundleFailure, isMissingPackage, refuseComputedImports } from "./bundle-errors.ts";
 import type { Location } from "./location.ts";
 import { library, packageFolder, packageModule } from "./paths.ts";
 import type { BuiltFile } from "./write-files.ts";
@@ -12,7 +12,7 @@ export interface BuildContext extends Location {
   onInput?(path: string): void;
 }
 
-export interface BundleOptions extends Omit<InputOptions, "input" | "plugins"> {
+export interface BundleOptions extends Omit<InputOptions, "input" | "plugins" | "moduleTypes"> {
   /** The path of the first module, and its code if no file holds it. */
   entry: { file: string; code?: string };
   plugins?: Plugin[];
@@ -31,7 +31,7 @@ export async function bundle(context: BuildContext, options: BundleOptions): Pro
     // Says of `shared/` alone what `sideEffects: false` would also say of a user's files in a checkout.
     treeshake: { moduleSideEffects: (id) => (id.startsWith(library) ? false : undefined) },
     ...input,
-    moduleTypes: { ".txt": "text", ".md": "text", ".html": "text", ".sql": "text", ...input.moduleTypes },
+    moduleTypes: { ".txt": "text", ".md": "text", ".html": "text", ".sql": "text" },
     resolve: {
       modules: ["node_modules", ...new Set([context.root, context.cwd, packageFolder].flatMap(modulePaths))],
       ...input.resolve,
@@ -44,7 +44,12 @@ export async function bundle(context: BuildContext, options: BundleOptions): Pro
       },
     },
     onLog: (_level, log) => void (isMissingPackage(log) && missing.push(log)),
-    plugins: [...plugins, ...(entry.code ? [moduleAt(entry.file, entry.code)] : []), reportingInputs(context)],
+    plugins: [
+      ...plugins,
+      ...(entry.code ? [moduleAt(entry.file, entry.code)] : []),
+      refuseComputedImports,
+      reportingInputs(context),
+    ],
   });
   const built = await build
     .generate({ charset: "ascii", ...output })

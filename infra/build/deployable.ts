@@ -18,8 +18,6 @@ export function deployable(main: string, { local }: AppOptions): Pick<BundleOpti
       entryFileNames: basename(main),
       // Numbers, since hashes do not compress and each name stands in every part that imports it.
       chunkFileNames: () => `part-${++parts}${extname(main)}`,
-      assetFileNames: "part-[hash][extname]",
-      hashCharacters: "base36",
       codeSplitting: { groups: [{ name: "start", tags: ["$initial"] }] },
       minify: !local,
     },

@@ -12,6 +12,7 @@ import { withLeanSdks } from "../lean-sdks.ts";
 import { packageModule, resolvePath } from "../paths.ts";
 import type { Project } from "../project.ts";
 import type { BuiltFile } from "../write-files.ts";
+import { binaryModules } from "./binary-modules.ts";
 import { withoutUnreachable } from "./unreachable.ts";
 
 /** Where, in a build's folder, the Worker's main module goes. The files that it imports lie beside it. */
@@ -57,8 +58,14 @@ export async function bundleWorker(project: Project, folder: string, options: Ap
         conditionNames: ["workerd", "worker", "browser", "module"],
       },
       external: /^cloudflare:/,
-      moduleTypes: { ".wasm": "copy", ".bin": "copy" },
-      plugins: [...withoutUnreachable(project.settings), ...app.plugins, lazyBuiltIns, ...leanSdks],
+      makeAbsoluteExternalsRelative: false,
+      plugins: [
+        ...withoutUnreachable(project.settings),
+        ...app.plugins,
+        lazyBuiltIns,
+        binaryModules(project),
+        ...leanSdks,
+      ],
       transform,
       output: { ...output, sourcemap: !options.local },
     }),

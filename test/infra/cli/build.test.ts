@@ -33,6 +33,12 @@ test("1,000 tool files build, and a second build leaves nothing of the first", a
   expect(builtFiles(project, "").filter((text) => text.includes("result 999:"))).toHaveLength(0);
 });
 
+test("a project builds in a folder whose name a URL would escape", async () => {
+  using project = createProject({ "C# größe/toolround.config.ts": configSource("") });
+  const args = ["build", "--config", "C# größe/toolround.config.ts", "--out", "C# größe/out"];
+  expect(await project.run(args)).toMatchObject({ code: 0, stderr: "" });
+});
+
 test.each([
   ["nothing", {}, []],
   [
