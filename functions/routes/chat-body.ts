@@ -1,3 +1,4 @@
+import type { Buffer } from "node:buffer";
 import * as z from "zod/mini";
 import { keyOfUiMessage } from "../../shared/chat/ids.ts";
 import type { NewMessage } from "../../shared/conversation/send.ts";
@@ -5,9 +6,10 @@ import { toBytes } from "../../shared/util/bytes.ts";
 import { isRecord } from "../../shared/util/json.ts";
 import { Problem } from "../../shared/util/problem.ts";
 import type { ApiContext } from "../http/context.ts";
+import { decodeInPlace, liftDataUrls } from "../http/data-urls.ts";
 import { check, mediaTypeOf, parseJson, readBytes } from "../http/input.ts";
 import { decisionBody } from "./approvals.ts";
-import { messageBody, toNewMessage } from "./message-body.ts";
+import { decodeAttachment, messageBody, toNewMessage } from "./message-body.ts";
 
 const maxMessages = 10_000;
 
@@ -27,7 +29,8 @@ export const chatBody = z.object({
   tools: messageBody.shape.tools,
 });
 
-export type ChatBody = z.output<typeof chatBody>;
+/** `payloads` holds the base64 of large files, whose URLs end in its keys. */
+export type ChatBody = z.output<typeof chatBody> & { payloads?: Map<string, Buffer> };
 export type PostedMessage = z.output<typeof uiMessage>;
 
 const textPart = z.object({ text: z.string() });
@@ -52,6 +55,9 @@ export function subjectOf({ messages, messageId, trigger }: ChatBody): PostedMes
   throw new Problem("invalid_request", "The last message must be the user's. Instructions come from the config.");
 }
 
+export const isUpload = (message: PostedMessage): boolean =>
+  message.role === "user" && partsOfType(message, "file").length > 0;
+
 /** Reads a request, and drops all of its history but the subject and the responses to approvals. */
 export async function readChatBody(c: ApiContext): Promise<ChatBody> {
   if (mediaTypeOf(c.req.header("Content-Type")) !== "application/json")
@@ -59,7 +65,10 @@ export async function readChatBody(c: ApiContext): Promise<ChatBody> {
   // A page sends files in base64, and sends them again with each later message.
   const { bodyBytes, attachmentBytes } = c.get("runtime").settings.limits;
   const limit = bodyBytes + Math.ceil((attachmentBytes * 4) / 3);
-  const posted = parseJson(c, await readBytes(c, limit, "attachmentBytes"));
+  const { json, payloads } = liftDataUrls(await readBytes(c, limit, "attachmentBytes"));
+  // Hono would keep the body for as long as the answer streams.
+  delete c.req.bodyCache.arrayBuffer;
+  const posted = parseJson(c, json);
   // A schema finds every fault before it looks at the length, and each fault takes far more memory than its text.
   if (isRecord(posted) && Array.isArray(posted.messages) && posted.messages.length > maxMessages)
     throw new Problem("too_large", `A request takes at most ${maxMessages} messages. Post only the last.`);
@@ -68,7 +77,7 @@ export async function readChatBody(c: ApiContext): Promise<ChatBody> {
   const others = body.messages
     .filter((message) => message !== subject && message.parts.some(isResponse))
     .map((message) => ({ ...message, parts: message.parts.filter(isResponse) }));
-  return { ...body, messages: [...others, subject] };
+  return { ...body, messages: [...others, subject], payloads: isUpload(subject) ? payloads : undefined };
 }
 
 export const textOfPosted = (message: PostedMessage): string =>
@@ -77,16 +86,23 @@ export const textOfPosted = (message: PostedMessage): string =>
     .join("\n\n")
     .toWellFormed();
 
-export function toChatMessage(c: ApiContext, { agent, tools }: ChatBody, message: PostedMessage): NewMessage {
+export function toChatMessage(c: ApiContext, { agent, tools, payloads }: ChatBody, message: PostedMessage): NewMessage {
   const text = textOfPosted(message);
   const { bodyBytes } = c.get("runtime").settings.limits;
   if (text.length > bodyBytes || toBytes(text).length > bodyBytes)
     throw new Problem("too_large", `The text is larger than ${bodyBytes} bytes (limits.bodyBytes).`);
-  const attachments = partsOfType(message, "file").map((part) => {
+  const files = partsOfType(message, "file").map((part, index) => {
     const { url, mediaType, filename } = check(filePart, part);
     const [prefix] = /^data:[^,]{0,300};base64,/.exec(url) ?? [];
     if (!prefix) throw new Problem("invalid_request", "A file must be a base64 data: URL. Other URLs are not fetched.");
-    return { name: filename, type: mediaType, data: url.slice(prefix.length) };
+    const data = url.slice(prefix.length);
+    const payload = payloads?.get(data);
+    payloads?.delete(data);
+    const bytes = payload && decodeInPlace(payload);
+    // A key is not base64, so a payload that is none either is refused there.
+    return bytes
+      ? { name: filename ?? "", mediaType, bytes }
+      : decodeAttachment({ name: filename, type: mediaType, data }, index);
   });
-  return { ...toNewMessage(c, { text, attachments, agent, tools }), key: keyOfUiMessage(message.id) };
+  return { ...toNewMessage(c, { text, agent, tools }, files), key: keyOfUiMessage(message.id) };
 }

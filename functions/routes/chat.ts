@@ -11,7 +11,7 @@ import { namedOwner } from "../http/auth.ts";
 import type { ApiContext } from "../http/context.ts";
 import { forwardHome } from "../http/forward.ts";
 import { eventStream } from "../http/sse.ts";
-import { partsOfType, readChatBody, subjectOf } from "./chat-body.ts";
+import { isUpload, readChatBody, subjectOf } from "./chat-body.ts";
 import { submit } from "./chat-submit.ts";
 
 // The backend of the AI SDK's `useChat`. A chat is the conversation of the same id.
@@ -20,9 +20,8 @@ export async function postChat(c: ApiContext): Promise<Response> {
   const body = await readChatBody(c);
   const key = keyOf(c, body.id);
   // An upload stays where it is, because forwarding would hold its bytes twice.
-  const subject = subjectOf(body);
-  const isUpload = subject.role === "user" && partsOfType(subject, "file").length > 0;
-  const forwarded = !isUpload && (await forwardHome(c, key, "/v1/chat", async () => JSON.stringify(body)));
+  const forwarded =
+    !isUpload(subjectOf(body)) && (await forwardHome(c, key, "/v1/chat", async () => JSON.stringify(body)));
   if (forwarded) return forwarded;
   const log = await c.get("runtime").open(key);
   return stream(c, log, await submit(c, log, body));

@@ -5,7 +5,7 @@ import { termsOf } from "../../shared/selection/lists.ts";
 import { fromBase64 } from "../../shared/util/bytes.ts";
 import { Problem } from "../../shared/util/problem.ts";
 import type { ApiContext } from "../http/context.ts";
-import { asciiHeader, check, mediaTypeOf, parseJson, readFormData, readJson } from "../http/input.ts";
+import { asciiHeader, check, isMultipart, mediaTypeOf, parseJson, readFormData, readJson } from "../http/input.ts";
 
 const terms = z.optional(
   z
@@ -33,9 +33,6 @@ export const messageBody = z.strictObject({
   ),
   unattended: z.optional(z.boolean()),
 });
-
-export const isMultipart = (c: ApiContext): boolean =>
-  mediaTypeOf(c.req.header("Content-Type")) === "multipart/form-data";
 
 /** A message as JSON, with small files in base64, or as a form with its files beside it. */
 export async function readMessage(c: ApiContext): Promise<NewMessage> {
@@ -92,7 +89,10 @@ async function readForm(c: ApiContext): Promise<{ body: z.output<typeof messageB
   return { body: check(messageBody, Object.fromEntries(fields)), uploads };
 }
 
-function decodeAttachment({ name, type, data }: { name?: string; type: string; data: string }, index: number): NewFile {
+export function decodeAttachment(
+  { name, type, data }: { name?: string; type: string; data: string },
+  index: number,
+): NewFile {
   if (!/^[\w+/\s-]*(?:={1,2}\s*)?$/.test(data))
     throw new Problem("invalid_request", `attachments.${index}.data must be base64.`);
   return { name: name ?? "", mediaType: type, bytes: fromBase64(data) };

@@ -12,6 +12,8 @@ export interface NewFile {
 /** The files of one incarnation of a conversation. */
 export function attachmentsOf(bucket: Bucket, incarnation: string) {
   const prefix = `${incarnation}/`;
+  const read = async (file: FilePart): Promise<Uint8Array<ArrayBuffer>> =>
+    found(file, await bucket.get(prefix + file.id));
   return {
     async save({ name, mediaType, bytes }: NewFile): Promise<FilePart> {
       const id = randomId();
@@ -19,12 +21,11 @@ export function attachmentsOf(bucket: Bucket, incarnation: string) {
       return { type: "file", id, name, mediaType, size: bytes.length };
     },
 
-    async read(file: FilePart): Promise<Uint8Array<ArrayBuffer>> {
-      const bytes = await bucket.get(prefix + file.id);
-      if (bytes) return bytes;
-      // Workers KV can take a minute to show a new value.
-      throw new Problem("unavailable", `The file ${file.name} is not readable yet.`, { retryAfter: 20 });
-    },
+    read,
+
+    /** A byte stream. */
+    open: async (file: FilePart): Promise<ReadableStream<Uint8Array>> =>
+      bucket.open ? found(file, await bucket.open(prefix + file.id)) : new Blob([await read(file)]).stream(),
 
     discard: (file: FilePart): Promise<void> => bucket.delete(prefix + file.id),
 
@@ -37,4 +38,10 @@ export function attachmentsOf(bucket: Bucket, incarnation: string) {
       } while (cursor);
     },
   };
+}
+
+function found<Content>(file: FilePart, content: Content | undefined): Content {
+  if (content) return content;
+  // Workers KV can take a minute to show a new value.
+  throw new Problem("unavailable", `The file ${file.name} is not readable yet.`, { retryAfter: 20 });
 }

@@ -64,6 +64,8 @@ export interface ModelIo {
   env: Env;
   signal: AbortSignal;
   readFile(file: FilePart): Promise<Uint8Array>;
+  /** The file as a byte stream. If it cannot be opened, the round abandons the request. */
+  openFile(file: FilePart): Promise<ReadableStream<Uint8Array>>;
   /** The pieces of each kind must join up to the text of the reply's parts of that kind. */
   onDelta(kind: "text" | "reasoning", text: string): void;
   /** Call when bytes arrive. A stream that stays silent counts as stalled. */

@@ -16,11 +16,11 @@ export async function callModel(
   const { clock, env, settings, store, log } = round.runtime;
   const abort = new AbortController();
   const abandoned = Promise.withResolvers<never>();
-  const abandon = (reason: string) => {
-    const error = new ModelError("model_unavailable", reason);
+  const fail = (error: unknown) => {
     abandoned.reject(error);
     abort.abort(error);
   };
+  const abandon = (reason: string) => fail(new ModelError("model_unavailable", reason));
 
   const endsAt = clock.now() + Math.min(settings.limits.modelTime, round.timeLeft());
   const silence = request.options.stream === false ? Number.POSITIVE_INFINITY : settings.limits.modelSilence;
@@ -36,10 +36,17 @@ export async function callModel(
 
   // A reply that comes whole is stored at once, and clients get it from the log.
   const isLive = options.live && request.options.stream !== false;
+  const attachments = attachmentsOf(store.attachments, round.conversation.agenda.incarnation?.id ?? "");
   const io: ModelIo = {
     env,
     signal: abort.signal,
-    readFile: attachmentsOf(store.attachments, round.conversation.agenda.incarnation?.id ?? "").read,
+    readFile: attachments.read,
+    openFile(file) {
+      const opening = attachments.open(file);
+      // From inside a request's body, it would pass for a lost connection.
+      opening.catch(fail);
+      return opening;
+    },
     onDelta(kind, text) {
       if (isLive && text) round.live.delta(kind, text);
     },

@@ -79,6 +79,8 @@ export interface BucketEntry {
 /** Bytes by key, listed in key order. */
 export interface Bucket {
   get(key: string): Promise<Uint8Array<ArrayBuffer> | undefined>;
+  /** The same as a byte stream, on a platform that is short of memory. */
+  open?(key: string): Promise<ReadableStream<Uint8Array> | undefined>;
   put(key: string, bytes: Uint8Array): Promise<void>;
   delete(key: string): Promise<void>;
   list(request: PageRequest): Promise<Page<BucketEntry>>;

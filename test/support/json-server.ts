@@ -6,6 +6,7 @@ import { text } from "node:stream/consumers";
 export interface Incoming {
   path: string;
   headers: IncomingHttpHeaders;
+  text: string;
   /** The request's JSON. */
   body: ReturnType<typeof JSON.parse>;
 }
@@ -14,10 +15,8 @@ export interface Incoming {
 export async function serveJson(handle: (request: Incoming, response: ServerResponse) => unknown) {
   const server = createServer(async (request, response) => {
     try {
-      await handle(
-        { path: request.url ?? "", headers: request.headers, body: JSON.parse(await text(request)) },
-        response,
-      );
+      const json = await text(request);
+      await handle({ path: request.url ?? "", headers: request.headers, text: json, body: JSON.parse(json) }, response);
     } catch (error) {
       response.destroy(error as Error);
       if (request.complete) throw error;

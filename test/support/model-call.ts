@@ -34,6 +34,7 @@ export async function callModel(
       env,
       signal,
       readFile: async ({ id }) => contents.get(id) as Uint8Array,
+      openFile: async ({ id }) => new Blob([contents.get(id)]).stream(),
       onDelta: (kind, text) => {
         deltas[kind] += text;
       },

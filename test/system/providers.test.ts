@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { LLMock } from "@copilotkit/aimock";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startDevServer } from "../support/dev-server.ts";
@@ -61,6 +62,23 @@ describe.each(["cloudflare", "aws"])("in the bundle for %s", (platform) => {
     expect(items.at(-1).text === long).toBe(true);
     expect(headers["content-type"]).toBe("application/json");
     expect(Number(headers["content-length"])).toBeGreaterThan(Buffer.byteLength(long));
+  });
+
+  test.each(apis.filter(({ can }) => can.images))("large files reach $name and come back whole", async (api) => {
+    const standIn = standIns[apis.indexOf(api)];
+    standIn.reset();
+    standIn.script({ text: "Seen." });
+    const files = [100, 3_100_001, 200].map((size) => randomBytes(size));
+    const body = new FormData();
+    body.set("agent", agentFor(api, true));
+    for (const bytes of files) body.append("file", new File([bytes], "scan.png", { type: "image/png" }));
+    const path = `/v1/conversations/${crypto.randomUUID()}`;
+    const view = await (await server.fetch(`${path}/messages?wait=60`, { method: "POST", body })).json();
+    expect(view.text).toBe("Seen.");
+    const sent = standIn.requests[0].items.filter(({ type }) => type === "file");
+    expect(files.map((bytes, i) => bytes.toString("base64") === sent[i].base64)).toEqual([true, true, true]);
+    const download = await server.fetch(`${path}/attachments/${view.messages[0].attachments[1].id}`);
+    expect(files[1].equals(await download.bytes())).toBe(true);
   });
 
   test.each(apis)("a refusal by $name is understood, of a short request and a long one", async (api) => {

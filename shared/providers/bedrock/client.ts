@@ -21,6 +21,8 @@ function settingsOf(env: Env): BedrockRuntimeClientConfig {
   return { ...place, credentials, authSchemePreference: ["sigv4"] };
 }
 
+export const signs = (env: Env): boolean => !variable(env, "AWS_BEARER_TOKEN_BEDROCK");
+
 export const secretsIn = (env: Env): (string | undefined)[] =>
   ["AWS_BEARER_TOKEN_BEDROCK", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"].map((name) => variable(env, name));
 

@@ -3,7 +3,6 @@ import type {
   ContentBlock,
   ContentBlockDelta,
   ConverseResponse,
-  ConverseStreamOutput,
   TokenUsage,
 } from "@aws-sdk/client-bedrock-runtime";
 import type { AnswerPart, Citation, ReasoningPart, Usage } from "../../conversation/content.ts";
@@ -11,6 +10,7 @@ import { toBase64 } from "../../util/bytes.ts";
 import { stopOf } from "../claude/stops.ts";
 import { brokenStream } from "../common/response.ts";
 import type { ModelIo, ModelReply } from "../provider.ts";
+import { readEventStream } from "./events.ts";
 
 type Part = ModelReply["parts"][number];
 
@@ -42,15 +42,11 @@ function partOf({ text, toolUse, reasoningContent, citationsContent }: ContentBl
   return thought ? { type: "reasoning", text: thought.text ?? "", native: thought.signature } : [];
 }
 
-export async function readReply(
-  stream: AsyncIterable<ConverseStreamOutput> | undefined,
-  io: ModelIo,
-): Promise<ModelReply> {
+export async function readReply(stream: ReadableStream<Uint8Array> | undefined, io: ModelIo): Promise<ModelReply> {
   const parts = new Map<number | undefined, Part>();
   let stopReason: string | undefined;
   let usage: TokenUsage | undefined;
-  for await (const { contentBlockDelta: piece, contentBlockStart: start, messageStop, metadata } of stream ?? []) {
-    io.onActivity();
+  await readEventStream(stream, io, ({ contentBlockDelta: piece, contentBlockStart: start, messageStop, metadata }) => {
     const part = piece?.delta && extended(parts.get(piece.contentBlockIndex), piece.delta, io);
     if (part) parts.set(piece.contentBlockIndex, part);
     const call = start?.start?.toolUse;
@@ -63,7 +59,7 @@ export async function readReply(
       });
     stopReason ??= messageStop?.stopReason;
     usage ??= metadata?.usage;
-  }
+  });
   if (!stopReason) throw brokenStream("Bedrock");
   return { stop: stopOf(stopReason), parts: [...parts.values()], usage: usageOf(usage) };
 }
@@ -88,10 +84,11 @@ function extended(part: Part | undefined, delta: ContentBlockDelta, io: ModelIo)
   return block;
 }
 
-const redacted = (bytes: Uint8Array): Part => ({
+/** The SDK decodes the bytes of a whole reply, and a stream has them in base64. */
+const redacted = (content: Uint8Array | string): Part => ({
   type: "reasoning",
   text: "",
-  native: { redactedContent: toBase64(bytes) },
+  native: { redactedContent: typeof content === "string" ? content : toBase64(content) },
 });
 
 const joined = (pieces: { text?: string }[] = []) => pieces.map(({ text }) => text ?? "").join("");

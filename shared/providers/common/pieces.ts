@@ -4,7 +4,7 @@ import { base64Slot } from "./slots.ts";
 
 export const imageTypes = ["image/png", "image/jpeg", "image/webp", "image/gif"];
 
-/** Less than these APIs take: a Worker holds the files, the body and `fetch`'s copy of it within 128 MB. */
+/** Less than these APIs take, since every round sends all of it again. */
 export const largestRequest = 36_000_000;
 
 /** Its base64 leaves room in a request for the rest of the history. */

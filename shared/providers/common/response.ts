@@ -6,15 +6,23 @@ export const isEventStream = (response: Response): boolean =>
   response.headers.get("content-type")?.includes("text/event-stream") ?? false;
 
 /** Hands over the data of each server-sent event. It awaits once per chunk, and never per event. */
-export async function readEvents(response: Response, io: ModelIo, onData: (data: string) => void): Promise<void> {
+export function readEvents(response: Response, io: ModelIo, onData: (data: string) => void): Promise<void> {
   const parser = createParser({ onEvent: ({ data }) => data && onData(data) });
   const decoder = new TextDecoder();
-  const reader = response.body?.getReader();
+  return readChunks(response.body, io, (chunk) => parser.feed(decoder.decode(chunk, { stream: true })));
+}
+
+export async function readChunks(
+  body: ReadableStream<Uint8Array> | null | undefined,
+  io: ModelIo,
+  onChunk: (chunk: Uint8Array) => void,
+): Promise<void> {
+  const reader = body?.getReader();
   if (!reader) return;
   try {
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       io.onActivity();
-      parser.feed(decoder.decode(chunk.value, { stream: true }));
+      onChunk(chunk.value);
     }
   } catch (error) {
     await reader.cancel().catch(() => {});

@@ -32,6 +32,13 @@ export function kvAttachments(kv: KVNamespace): Bucket {
       }
       return bytes;
     },
+    async open(key) {
+      const { value, metadata } = await kv.getWithMetadata<Metadata>(`file/${key}`, "stream");
+      if (!value || !metadata || metadata.size <= partBytes) return (value ?? undefined) as ReadableStream | undefined;
+      await value.cancel();
+      const bytes = await this.get(key);
+      return bytes && new Blob([bytes]).stream();
+    },
     async put(key, bytes) {
       const metadata: Metadata = { size: bytes.length, modifiedAt: Date.now() };
       await kv.put(`file/${key}`, bytes.subarray(0, partBytes), { metadata });

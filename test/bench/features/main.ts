@@ -2,9 +2,10 @@ import { flags, runCases } from "../rig/run-cases.ts";
 import { cli } from "./cli.ts";
 import { growth } from "./growth.ts";
 import { lambda } from "./lambda.ts";
+import { attachment, conversation } from "./memory.ts";
 import { providers } from "./providers.ts";
-import { attachment, requests } from "./requests.ts";
+import { requests } from "./requests.ts";
 
 // What has no peer to compare with, small and large.
-const figures = await runCases({ providers, growth, requests, attachment, lambda, cli });
+const figures = await runCases({ providers, growth, requests, attachment, conversation, lambda, cli });
 if (flags.json) console.log(JSON.stringify({ figures }, null, 2));

@@ -26,8 +26,6 @@ export async function providers({ among, passes, warmUp }) {
   for (const contender of contenders) {
     const worker = await contender.build({ tools: 50, stream: true });
     gzipKiB[contender.name] = gzipKibibytes(worker);
-    // The mock does not speak Bedrock's binary stream.
-    if (contender.name === "bedrock") continue;
     const running = await start(contender, worker);
     const samples = [];
     for (let pass = 0; pass < passes + 2; pass++)

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
-import { createHmac, randomBytes } from "node:crypto";
-import { choosePort } from "../../../infra/cli/port.ts";
+import { createHmac } from "node:crypto";
 import { cpuOf, median, start } from "../rig/contender.ts";
-import { peakHeapMegabytes } from "../rig/heap.ts";
 import { post } from "../rig/http.ts";
 import { toolround } from "../rig/ours.ts";
 import { scriptOf } from "../rig/script.ts";
@@ -56,35 +54,4 @@ export async function requests({ passes }) {
   }
   await running.stop();
   return { requestMs };
-}
-
-/** A turn whose message holds a PDF, which both of its model calls send. Memory is the growth of the process's peak. */
-export async function attachment() {
-  const worker = await app.build({ tools: 50 });
-  const [turnMs, processGrowthMegabytes, isolatePeakMegabytes] = [{}, {}, {}];
-  for (const megabytes of [2, 20]) {
-    const port = await choosePort("0");
-    const running = await start(app, worker, { flags: [`--inspector-addr=127.0.0.1:${port}`] });
-    await running.turn("first", 0);
-    const body = new FormData();
-    body.set("text", scriptOf(0).question);
-    body.set(
-      "file",
-      new File(["%PDF-1.7\n", randomBytes(megabytes * 2 ** 20 - 9)], "a.pdf", { type: "application/pdf" }),
-    );
-    const turn = async () => {
-      const url = `${running.url}/v1/conversations/${crypto.randomUUID()}/messages?wait=60`;
-      const { text } = await (await fetch(url, { method: "POST", body, headers: authorization })).json();
-      assert.ok(text.startsWith("[answer 0]") && running.outside.lastRequestBytes > megabytes * 2 ** 20);
-    };
-
-    const [size, before] = [`${megabytes} MB`, running.peakMegabytes()];
-    turnMs[size] = await cpuOf(running, turn);
-    processGrowthMegabytes[size] = running.peakMegabytes() - before;
-    isolatePeakMegabytes[size] = await peakHeapMegabytes(port, async () => {
-      for (let i = 0; i < 5; i++) await turn();
-    });
-    await running.stop();
-  }
-  return { turnMs, processGrowthMegabytes, isolatePeakMegabytes };
 }

@@ -18,10 +18,13 @@ export async function startOutside() {
     kvBytes: 0,
     tools: [],
     faults: [],
+    /** Awaited before a request's body is read, which holds the contender at that moment. */
+    hold: undefined,
     close: () => server.close().closeAllConnections(),
   };
 
   const server = createServer({ noDelay: true, keepAliveTimeout: 0 }, async (request, response) => {
+    if (outside.hold) await outside.hold(request);
     const body = await buffer(request);
     const { pathname } = new URL(request.url, "http://outside");
     if (request.headers["bench-service"] === "kv") return serveKv(request, pathname, body, response);
@@ -50,10 +53,10 @@ export async function startOutside() {
     if (missing) throw new Error(`The model was not offered ${missing}.`);
     const { reply, pieces, pause } = replyTo(body);
     const wire = wireOf(path);
-    const streams = body.includes('"stream":true') || path.includes(":stream");
+    const streams = body.includes('"stream":true') || /[:-]stream/.test(path);
     if (!streams && pieces.length > 1) throw new Error("The model was not asked to stream.");
     if (!streams) return response.setHeader("content-type", "application/json").end(JSON.stringify(wire.whole(reply)));
-    response.setHeader("content-type", "text/event-stream");
+    response.setHeader("content-type", wire.streamType ?? "text/event-stream");
     for (const event of wire.events(reply, pieces)) {
       response.write(event);
       if (pause) await sleep(pause);

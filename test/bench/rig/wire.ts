@@ -1,3 +1,5 @@
+import { frame } from "../../support/stand-ins/bedrock.ts";
+
 // A reply, `{ text }` or `{ call }`, as each API sends it: whole, and as events with the text in `pieces`.
 
 const usage = { input_tokens: 100, output_tokens: 10 };
@@ -86,6 +88,19 @@ const bedrock = {
     const block = call ? { toolUse: { toolUseId: call.id, name: call.name, input: call.input } } : { text };
     return { output: { message: { role: "assistant", content: [block] } }, stopReason: call ? "tool_use" : "end_turn" };
   },
+  streamType: "application/vnd.amazon.eventstream",
+  events(reply, pieces) {
+    const { call } = reply;
+    const deltas = call ? [{ toolUse: { input: JSON.stringify(call.input) } }] : pieces.map((text) => ({ text }));
+    const ofBlock = (type, fields) => frame("event", type, { contentBlockIndex: 0, ...fields });
+    return [
+      frame("event", "messageStart", { role: "assistant" }),
+      ...(call ? [ofBlock("contentBlockStart", { start: { toolUse: { toolUseId: call.id, name: call.name } } })] : []),
+      ...deltas.map((delta) => ofBlock("contentBlockDelta", { delta })),
+      ofBlock("contentBlockStop"),
+      frame("event", "messageStop", { stopReason: bedrock.whole(reply).stopReason }),
+    ];
+  },
 };
 
 const wires = {
@@ -94,6 +109,7 @@ const wires = {
   "/completions": chat,
   Content: gemini,
   "/converse": bedrock,
+  "/converse-stream": bedrock,
 };
 
 export const wireOf = (path) => Object.entries(wires).find(([ending]) => path.endsWith(ending))[1];

@@ -145,6 +145,31 @@ describe("files", () => {
     expect(t.app.model.requests[0].entries[0].parts[1]).toMatchObject({ name: "a.png", size: 3_000_016 });
   });
 
+  test.each([
+    ["as a browser writes it", (base64) => base64],
+    ["without padding", (base64) => base64.replace(/=+$/, "")],
+    ["in lines", (base64) => base64.replace(/.{76}/g, "$&\r\n")],
+  ])("large files are stored byte for byte from base64 %s", async (_, write) => {
+    const t = setUp(["Pictures."]);
+    const contents = [49_152, 49_153, 98_304, 300_002].map((size) => Buffer.alloc(size, "\u00fb\u00ff?>a", "latin1"));
+    const urls = contents.map((bytes) => `data:image/png;base64,${write(bytes.toString("base64"))}`);
+    const text = `Not a file: "url":"${urls[3]}"`;
+    const parts = [...urls.map((url) => ({ type: "file", mediaType: "image/png", url })), { type: "text", text }];
+    await (await t.post({ messages: [{ id: "m", role: "user", parts }] })).text();
+    const stored = (await t.load()).messages[0].parts;
+    expect(stored.find(({ type }) => type === "text").text === text).toBe(true);
+    const files = stored.filter(({ type }) => type === "file");
+    const read = await Promise.all(files.map(async ({ url }) => (await t.http.request(url)).bytes()));
+    expect(contents.map((bytes, i) => bytes.equals(read[i]))).toEqual([true, true, true, true]);
+  });
+
+  test.each(["!", "=", "é"])("a large file with %s inside its base64 is refused", async (stray) => {
+    const url = `data:image/png;base64,${"A".repeat(65_535)}${stray}${"A".repeat(9000)}`;
+    const parts = [{ type: "file", mediaType: "image/png", url }];
+    const response = await setUp([]).post({ messages: [{ id: "m", role: "user", parts }] });
+    expect([response.status, await response.text()]).toEqual([400, expect.stringContaining("must be base64")]);
+  });
+
   test("a file's address needs no credentials, cannot be altered, and expires", async () => {
     const t = setUp(["A picture."]);
     await t.chat.sendMessage(upload(png));

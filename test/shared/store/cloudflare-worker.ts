@@ -14,7 +14,7 @@ export default {
       ? [decodeURIComponent(key), await request.bytes()]
       : (await request.json()).map((arg) => arg ?? undefined);
     const result = await { ...store, disk }[part][method](...args, ...(method === "watch" ? [request.signal] : []));
-    return result instanceof Uint8Array
+    return result instanceof Uint8Array || result instanceof ReadableStream
       ? new Response(result, { headers: { bytes: "true" } })
       : Response.json({ result });
   },

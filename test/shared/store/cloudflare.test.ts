@@ -1,6 +1,6 @@
 import { build } from "esbuild";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
-import { afterAll, beforeAll } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { describeStore } from "./contract.ts";
 
 let miniflare: Miniflare;
@@ -61,3 +61,10 @@ describeStore("Cloudflare", () => ({
   store: Object.fromEntries(["log", "attachments", "listings", "values"].map((part) => [part, remote(part)])),
   disk: remote("disk"),
 }));
+
+test.each([1000, 26 * 2 ** 20])("an attachment of %i bytes opens as a stream, once it is there", async (size) => {
+  const [attachments, bytes] = [remote("attachments"), Buffer.alloc(size, "abcdefg")];
+  expect(await attachments.open(`stream/${size}`)).toBeUndefined();
+  await attachments.put(`stream/${size}`, bytes);
+  expect(bytes.equals(await attachments.open(`stream/${size}`))).toBe(true);
+});

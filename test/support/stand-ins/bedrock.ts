@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { crc32 } from "node:zlib";
 import { claudeBlocks, claudeStop, parsedInput } from "./anthropic.ts";
 import { type Api, demand, type Failure, pieces, type Seen } from "./api.ts";
@@ -38,6 +39,10 @@ export const bedrock: Api = {
   read(request, ledger) {
     const accepted = /^AWS4-HMAC-SHA256 Credential=STANDIN\/\d{8}\/eu-west-1\/bedrock\/|^Bearer stand-in-token$/;
     demand(accepted.test(request.headers.authorization ?? ""), "Wrong credentials", "auth");
+    if (!request.headers.authorization?.startsWith("Bearer")) {
+      const hash = createHash("sha256").update(request.text).digest("hex");
+      demand(request.headers["x-amz-content-sha256"] === hash, "The signed hash is not the body's", "auth");
+    }
     return { ...readClaude(asMessagesRequest(request), ledger), stream: request.path.endsWith("-stream") };
   },
 
@@ -102,7 +107,7 @@ function blockFrames(block: Wire, contentBlockIndex: number): Uint8Array[] {
 }
 
 /** One message of AWS's binary event stream: two lengths, their checksum, headers, payload and a last checksum. */
-function frame(kind: "event" | "exception", type: string, payload: object): Uint8Array {
+export function frame(kind: "event" | "exception", type: string, payload: object): Uint8Array {
   const stringType = 7;
   const word = (value: number) => Buffer.from(value.toString(16).padStart(8, "0"), "hex");
   const checked = (bytes: Buffer) => Buffer.concat([bytes, word(crc32(bytes))]);

@@ -38,19 +38,27 @@ test("a message holds no key or password, and has an end", () => {
 
 test("files of any size are written into a body that still parses, and the debug view leaves them out", async () => {
   await fc.assert(
-    fc.asyncProperty(fc.string({ unit: "grapheme" }), fc.nat(200_000), async (words, size) => {
-      const contents = { image: Buffer.alloc(size, "\u00ffab"), note: Buffer.from(`${words}"\n<toolround>`) };
-      const file = (id) => ({ type: "file", id, name: words, mediaType: "", size: contents[id].length });
-      let shown: unknown;
-      const io = { readFile: async ({ id }) => contents[id], onPayload: (payload) => (shown = payload) };
-      const json = JSON.stringify([words, `data:${base64Slot(file("image"))}`, textSlot(file("note"))]);
-      expect(await new Response((await requestBody(json, io, 1e6)).body).json()).toEqual([
-        words,
-        `data:${contents.image.toString("base64")}`,
-        `${words}"\n&lt;toolround>`,
-      ]);
-      expect(shown).toEqual([words, `data:[${size} bytes]`, `[${contents.note.length} bytes]`]);
-    }),
+    fc.asyncProperty(
+      fc.string({ unit: "grapheme" }),
+      fc.constantFrom(0, 1, 2, 200_000, 64 * 49_152, 3_100_000),
+      async (words, size) => {
+        const contents = { image: Buffer.alloc(size, "\u00ffab"), note: Buffer.from(`${words}"\n<toolround>`) };
+        const file = (id) => ({ type: "file", id, name: words, mediaType: "", size: contents[id].length });
+        let shown: unknown;
+        const io = {
+          readFile: async ({ id }) => contents[id],
+          openFile: async ({ id }) => new Blob([contents[id]]).stream(),
+          onPayload: (payload) => (shown = payload),
+        };
+        const json = JSON.stringify([words, `data:${base64Slot(file("image"))}`, textSlot(file("note"))]);
+        expect(await new Response((await requestBody(json, io, 1e7)).body).json()).toEqual([
+          words,
+          `data:${contents.image.toString("base64")}`,
+          `${words}"\n&lt;toolround>`,
+        ]);
+        expect(shown).toEqual([words, `data:[${size} bytes]`, `[${contents.note.length} bytes]`]);
+      },
+    ),
     { seed: 1, numRuns: 30 },
   );
 });

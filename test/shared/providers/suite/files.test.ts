@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { attachment, searchResults } from "../../../../shared/index.ts";
 import { pdf, png, tool, useStandIns } from "./harness.ts";
 
@@ -78,6 +78,21 @@ describe.each(await useStandIns())("$name", ({ standIn, start, sent, can, model 
       warnings: [{ code: "unsupported_attachment" }],
     });
     expect([fetch.runs.length, sent("file")]).toEqual([1, []]);
+  });
+
+  test.runIf(can.images)("a large file that is not readable yet is waited for, and then sent", async () => {
+    standIn.always(done);
+    const bytes = Buffer.alloc(3_100_001, "\u00ffab");
+    const app = start();
+    await app.post("Look", upload("scan.png", "image/png", bytes));
+    const reading = vi.spyOn(app.store.attachments, "get").mockResolvedValue(undefined);
+    await app.runDue();
+    reading.mockRestore();
+    await app.advance("19s");
+    expect(standIn.requests).toHaveLength(0);
+    await app.advance("2s");
+    expect(await app.view()).toMatchObject({ status: "idle", ...done });
+    expect(sent("file")[0].base64 === bytes.toString("base64")).toBe(true);
   });
 
   test.runIf(can.images)("files that each fit but together do not are reported, and the turn goes on", async () => {
