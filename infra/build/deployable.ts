@@ -20,6 +20,7 @@ export function deployable(main: string, { local }: AppOptions): Pick<BundleOpti
       chunkFileNames: () => `part-${++parts}${extname(main)}`,
       codeSplitting: { groups: [{ name: "start", tags: ["$initial"] }] },
       minify: !local,
+      comments: { annotation: false },
     },
   };
 }

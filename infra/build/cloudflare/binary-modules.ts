@@ -2,21 +2,18 @@ import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
 import type { Plugin } from "rolldown";
-import type { BuildContext } from "../bundle.ts";
 
 /** Puts each `.wasm` and `.bin` beside the Worker. Rolldown's own `copy` fails in a folder with `#` in its name. */
-export const binaryModules = ({ onInput }: BuildContext): Plugin => ({
+export const binaryModules: Plugin = {
   name: "binary-modules",
-  resolveId: {
+  load: {
     filter: { id: /\.(wasm|bin)$/ },
-    async handler(name, importer, { kind }) {
-      const file = (await this.resolve(name, importer, { kind }))?.id;
-      if (!file) return null;
-      onInput?.(file);
+    async handler(file) {
       const source = await readFile(file);
-      const fileName = `part-${hash("sha256", source).slice(0, 16)}${extname(name)}`;
+      const fileName = `part-${hash("sha256", source).slice(0, 16)}${extname(file)}`;
       this.emitFile({ type: "asset", fileName, source });
-      return { id: `./${fileName}`, external: true, moduleSideEffects: false };
+      return { code: `export { default } from "./${fileName}";`, moduleType: "js" };
     },
   },
-});
+  resolveId: { filter: { id: /^\.\/part-[\da-f]{16}\.(wasm|bin)$/ }, handler: (id) => ({ id, external: true }) },
+};
