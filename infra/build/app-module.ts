@@ -51,12 +51,12 @@ export async function writeApp(project: Project, folder: string, options: AppOpt
   const code = `// Made by the Toolround build.
 ${project.configFile ? `import config from ${literal(project.configFile)};` : "const config = {};"}
 import catalog from "./catalog.bin";
+const kept = (load, value) => async () => value ?? load().then((loaded) => (value ??= loaded));
 const loaders = [
   ${loaders.join(",\n  ")}
 ];
 const tools = JSON.parse(new TextDecoder().decode(catalog));
-tools.forEach((entry, i) => loaders[i] && (entry.load = () => loaders[i](entry)));
-const kept = (load, value) => async () => (value ??= await load());
+tools.forEach((entry, i) => loaders[i] && (entry.load = kept(() => loaders[i](entry))));
 
 export default {
   config: ${options.publicUrl ? `{ ...config, publicUrl: config.publicUrl ?? ${literal(options.publicUrl + (project.settings.entry?.path ?? ""))} }` : "config"},

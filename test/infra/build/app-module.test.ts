@@ -102,6 +102,13 @@ describe("providers", () => {
   });
 });
 
+test("a tool that a getter makes anew is one tool to every call, so that its setup is not repeated", async () => {
+  const source = `import { defineTool } from "toolround";
+    export const kit = { get made() { return defineTool({ description: "A.", execute: () => 1 }) } };`;
+  const { load } = (await build({ "tools/a.ts": source })).app.tools.find(({ name }) => name === "made");
+  expect(new Set([...(await Promise.all([load(), load()])), await load()]).size).toBe(1);
+});
+
 test("`import { z }` costs no more than `import * as z`", async () => {
   const source = toolSource('description: "A.", parameters: z.object({}), execute: () => "ran"');
   const narrow = await build({ "tools/a.ts": source });
