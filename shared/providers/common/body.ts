@@ -3,38 +3,35 @@ import { ModelError } from "../model-error.ts";
 import type { ModelIo } from "../provider.ts";
 import { base64Slices, readSlot } from "./file-chunks.ts";
 import type { JsonText } from "./json-text.ts";
-import { type Chunk, chunksOf } from "./slots.ts";
+import { type Chunk, encoded, splitAtSlots } from "./slots.ts";
 
 export interface RequestBody {
-  body: Uint8Array<ArrayBuffer> | ReadableStream<Uint8Array>;
+  /** A long one is streamed, since joining it and `fetch`'s copy of that would keep the collector busy. */
+  body: string | ReadableStream<Uint8Array>;
   headers: Record<string, string>;
-  size: number;
-  /** Goes through the body's bytes once more, to sign them. */
-  batches(): AsyncGenerator<Uint8Array[]>;
+  /** Goes through a stream's bytes once more, to sign them. */
+  batches?(): AsyncGenerator<Uint8Array[]>;
 }
-
-/** A larger body is streamed, since joining it and `fetch`'s copy of that would keep the collector busy. */
-const largestJoined = 64_000;
 
 /** Files are read side by side up to this many bytes in all. The rest pass through one by one as they are sent. */
 const readAhead = 3_000_000;
 
 /** Fills the slots of a request, and shows it under `TOOLROUND_DEBUG`. `maxBytes` is the API's limit. */
 export async function requestBody(json: JsonText, io: ModelIo, maxBytes: number): Promise<RequestBody> {
-  let chunks = flattened(json);
-  io.onPayload?.(JSON.parse(chunks.map(shown).join("")));
-  if (!chunks.every(isBytes)) chunks = await withSmallFiles(chunks, io, maxBytes);
+  const pieces = flattened(json);
+  io.onPayload?.(JSON.parse(pieces.map(shown).join("")));
+  const headers = { "Content-Type": "application/json" };
+  if (pieces.length === 1 && typeof pieces[0] === "string") return { body: pieces[0], headers };
 
+  const chunks = await withSmallFiles(pieces.map(encoded), io, maxBytes);
   const size = sizeOf(chunks);
   const batches = () => batchesOf(chunks, io);
-  const headers: RequestBody["headers"] = { "Content-Type": "application/json" };
-  if (size <= largestJoined && chunks.every(isBytes)) return { body: joined(chunks, size), headers, size, batches };
   // Node takes the length from the header, and workerd from the stream.
-  headers["Content-Length"] = `${size}`;
-  return { body: streamOf(batches(), size), headers, size, batches };
+  return { body: streamOf(batches(), size), headers: { ...headers, "Content-Length": `${size}` }, batches };
 }
 
-function withSmallFiles(chunks: Chunk[], io: ModelIo, maxBytes: number): Promise<Chunk[]> {
+async function withSmallFiles(chunks: Chunk[], io: ModelIo, maxBytes: number): Promise<Chunk[]> {
+  if (chunks.every(isBytes)) return chunks;
   const expected = sizeOf(chunks);
   if (expected > maxBytes) {
     throw new ModelError(
@@ -76,25 +73,29 @@ function streamOf(batches: AsyncGenerator<Uint8Array[]>, expectedLength: number)
   return new ReadableStream(source, { highWaterMark: 0 });
 }
 
-function flattened(json: JsonText): Chunk[] {
-  const chunks: Chunk[] = [];
+/** Strings that follow one another become one. */
+function flattened(json: JsonText): (string | Chunk)[] {
+  const pieces: (string | Chunk)[] = [];
   let text = "";
   function add(piece: JsonText | Chunk) {
     if (typeof piece === "string") text += piece;
     else if (Array.isArray(piece)) piece.forEach(add);
     else {
-      if (text) chunks.push(...chunksOf(text));
+      if (text) pieces.push(...splitAtSlots(text));
       text = "";
-      chunks.push(piece as Chunk);
+      pieces.push(piece as Chunk);
     }
   }
   add(json);
-  return chunks.concat(chunksOf(text));
+  return pieces.concat(splitAtSlots(text));
 }
 
 const isBytes = (chunk: Chunk) => chunk instanceof Uint8Array;
 
-const shown = (chunk: Chunk) => (isBytes(chunk) ? toText(chunk) : `[${chunk.file.size} bytes]`);
+function shown(piece: string | Chunk): string {
+  if (typeof piece === "string") return piece;
+  return isBytes(piece) ? toText(piece) : `[${piece.file.size} bytes]`;
+}
 
 const base64Size = (bytes: number) => Math.ceil(bytes / 3) * 4;
 
@@ -104,14 +105,4 @@ const sizeOf = (chunks: Chunk[]) => chunks.reduce((sum, chunk) => sum + expected
 function expectedSize(chunk: Chunk): number {
   if (isBytes(chunk)) return chunk.length;
   return chunk.as === "text" ? chunk.file.size : base64Size(chunk.file.size);
-}
-
-function joined(chunks: Uint8Array[], size: number): Uint8Array<ArrayBuffer> {
-  const body = new Uint8Array(size);
-  let at = 0;
-  for (const chunk of chunks) {
-    body.set(chunk, at);
-    at += chunk.length;
-  }
-  return body;
 }

@@ -26,13 +26,13 @@ export const base64Slot = (file: FilePart): string => slot({ file, as: "base64" 
 /** Put this in a string, where the file's text belongs. The text is defused. */
 export const textSlot = (file: FilePart): string => slot({ file, as: "text" });
 
-/** Encodes a stretch of JSON that cuts no string in two. The first chunk is always bytes. */
-export function chunksOf(rendered: string): Chunk[] {
-  const json = wellFormed(rendered);
-  return (mark ? json.split(mark) : [json]).map((piece, i) =>
-    i % 2 ? JSON.parse(toText(fromBase64(piece))) : toBytes(piece),
+/** Cuts a stretch of JSON at its slots, and mends its text. */
+export const splitAtSlots = (json: string): (string | Slot)[] =>
+  (mark ? json.split(mark) : [json]).map((piece, i) =>
+    i % 2 ? JSON.parse(toText(fromBase64(piece))) : wellFormed(piece),
   );
-}
+
+export const encoded = (piece: string | Chunk): Chunk => (typeof piece === "string" ? toBytes(piece) : piece);
 
 /** Half of an emoji, left by a cut in some user's or tool's text, would make an API refuse every later request. */
 const wellFormed = (json: string) =>

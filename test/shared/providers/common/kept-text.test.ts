@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { keptItems, keptText } from "../../../../shared/providers/common/kept-text.ts";
 
-const textOf = (chunks) => Buffer.concat(chunks).toString();
+const textOf = (pieces) => pieces.map((piece) => Buffer.from(piece).toString()).join("");
 const item = (id, size) => ({ id, text: `${id}é`.repeat(size) });
 
 test("however a list changes, what is kept reads as if all of it were rendered again", () => {
@@ -36,7 +36,7 @@ test("a list that grows bit by bit is kept in few chunks, and only its end is re
   const chunks = write([...items, item(500, 100)]);
   expect(JSON.parse(`[${textOf(chunks)}]`)).toHaveLength(501);
   expect(Math.min(...rendered)).toBeGreaterThan(480);
-  expect(chunks.length).toBeLessThan(40);
+  expect(chunks.filter((chunk) => chunk instanceof Uint8Array).length).toBeLessThan(40);
 });
 
 test("empty items leave no comma behind", () => {
