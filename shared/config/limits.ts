@@ -8,7 +8,7 @@ export const defaultLimits = {
   bodyDepth: 64,
   webhookBytes: 25 * MB,
   attachmentBytes: 20 * MB,
-  conversationBytes: 16 * MB,
+  conversationCharacters: 16_000_000,
   resultCharacters: 100_000,
   roundsPerTurn: 25,
   concurrentCalls: 16,

@@ -28,11 +28,11 @@ export function admit(runtime: Runtime, log: Log, message: NewMessage): Message 
     throw new Problem("agent_mismatch", `This conversation is with the agent "${history.agent}". Start another.`);
   assertSteeringAllowed(runtime, log, agent, message);
 
-  const { waitingMessages, conversationBytes } = runtime.settings.limits;
-  if (log.size + message.text.length > conversationBytes)
+  const { waitingMessages, conversationCharacters } = runtime.settings.limits;
+  if (log.size + message.text.length > conversationCharacters)
     throw new Problem(
       "too_large",
-      `This conversation is full at ${conversationBytes} bytes (limits.conversationBytes). Start another.`,
+      `This conversation is full at ${conversationCharacters} characters (limits.conversationCharacters). Start another.`,
     );
   if (agenda.queue.length < waitingMessages) return undefined;
   throw new Problem("queue_full", `${waitingMessages} messages are waiting already (limits.waitingMessages).`, {

@@ -65,10 +65,13 @@ async function ask(turn: TurnContext, name: string | undefined): Promise<ModelOu
 }
 
 function assertWithinLimits({ round, message, progress }: TurnContext): void {
-  const { roundsPerTurn, tokensPerTurn, tokensPerConversation, conversationBytes } = round.runtime.settings.limits;
+  const { roundsPerTurn, tokensPerTurn, tokensPerConversation, conversationCharacters } = round.runtime.settings.limits;
   // The margin lets the last message that was admitted have its answer.
-  if (round.log.size > conversationBytes * 1.25)
-    throw new TurnError("conversation_full", "This conversation is full (limits.conversationBytes). Start another.");
+  if (round.log.size > conversationCharacters * 1.25)
+    throw new TurnError(
+      "conversation_full",
+      "This conversation is full (limits.conversationCharacters). Start another.",
+    );
   if (progress.rounds >= roundsPerTurn)
     throw new TurnError(
       "round_limit",

@@ -66,7 +66,7 @@ export async function limits({ passes }) {
   for (const [limit, count, attempt] of [
     ["waitingMessages", 102, () => send(messages("queue"), message())],
     ["messagesPerMinute", 60, () => send(messages("rate"), message(), { "Toolround-User": "ada" })],
-    ["conversationBytes", 17, () => send(messages("full"), message("x".repeat(2 ** 20)))],
+    ["conversationCharacters", 17, () => send(messages("full"), message("x".repeat(2 ** 20)))],
   ]) {
     for (let i = 0; i < count; i++) await attempt();
     await measure(limit, "one more message", attempt);

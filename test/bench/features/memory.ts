@@ -97,7 +97,7 @@ export async function conversation() {
   const log = await recordedLog(turns, project);
   const phrase = "The parcel left the depot on Monday";
   const places = JSON.stringify(log).split(phrase).length - 1;
-  const room = defaultLimits.conversationBytes * 0.95 - log.reduce((sum, { data }) => sum + data.length, 0);
+  const room = defaultLimits.conversationCharacters * 0.95 - log.reduce((sum, { data }) => sum + data.length, 0);
   for (const [script, word] of Object.entries({
     Latin: "parcel ",
     "Latin with a sign": "✓".padEnd(500, " parcel"),

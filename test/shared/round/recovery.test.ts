@@ -153,7 +153,7 @@ it("tells a message's sender that its turn failed, though a later one has finish
 });
 
 it("refuses messages once a conversation is full, and stops a turn that outgrows it", async () => {
-  const config = { limits: { conversationBytes: 10_000 } };
+  const config = { limits: { conversationCharacters: 10_000 } };
   const app = createTestApp({ tools: { big: plainTool(() => "x".repeat(4000)) }, config, model: () => call("big") });
   expect(await app.send("Go")).toMatchObject({ error: { code: "conversation_full" } });
   await expect(app.send("More")).rejects.toMatchObject({ code: "too_large" });
