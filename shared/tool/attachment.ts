@@ -33,31 +33,47 @@ export const attachment = (source: Source, details: Details = {}): Attachment =>
 });
 
 async function read(source: Source, details: Details, maxBytes: number, signal: AbortSignal): Promise<FileContent> {
-  const response = await open(source, signal);
-  if (!response.ok) {
-    await response.body?.cancel();
-    throw new Error(`the attachment's server answered ${response.status}`);
-  }
-  const bytes = await readUpTo(response, maxBytes, signal);
+  const { bytes, url = "", type } = await load(source, maxBytes, signal);
+  assertFits(bytes.length, maxBytes);
   const { default: mime } = await import("mime/lite");
-  const name = details.name || (source instanceof File ? source.name : nameInUrl(response.url));
+  const name = details.name || (source instanceof File ? source.name : nameInUrl(url));
   const start = String.fromCharCode(...bytes.subarray(0, 12));
   const mediaType =
     plainType(details.type) ??
     Object.entries(signatures).find(([, signature]) => signature.test(start))?.[0] ??
-    plainType(response.headers.get("content-type")) ??
+    plainType(type) ??
     mime.getType(name) ??
     unknownType;
   return { name: name || `attachment.${mime.getExtension(mediaType) ?? "bin"}`, mediaType, bytes };
 }
 
-async function open(source: Source, signal: AbortSignal): Promise<Response> {
-  if (source instanceof Response) return source;
-  if (source instanceof Blob || source instanceof ArrayBuffer || ArrayBuffer.isView(source)) {
-    return new Response(source as BodyInit);
+interface Loaded {
+  bytes: Uint8Array;
+  url?: string;
+  type?: string | null;
+}
+
+/** What is in memory already is not streamed, which would hold it twice more. */
+async function load(source: Source, maxBytes: number, signal: AbortSignal): Promise<Loaded> {
+  if (source instanceof ArrayBuffer) return { bytes: new Uint8Array(source) };
+  if (ArrayBuffer.isView(source)) return { bytes: new Uint8Array(source.buffer, source.byteOffset, source.byteLength) };
+  if (source instanceof Blob) {
+    assertFits(source.size, maxBytes);
+    return { bytes: await source.bytes(), type: source.type };
   }
-  if (/^(https?|data):/i.test(String(source))) return fetch(source, { signal });
-  throw new Error("attachment() takes bytes, a Blob, a Response or a URL. For text, pass new Blob([text])");
+  if (!(source instanceof Response) && !/^(https?|data):/i.test(String(source)))
+    throw new Error("attachment() takes bytes, a Blob, a Response or a URL. For text, pass new Blob([text])");
+  const response = source instanceof Response ? source : await fetch(source, { signal });
+  if (!response.ok) {
+    await response.body?.cancel();
+    throw new Error(`the attachment's server answered ${response.status}`);
+  }
+  const bytes = await readUpTo(response, maxBytes, signal);
+  return { bytes, url: response.url, type: response.headers.get("content-type") };
+}
+
+function assertFits(size: number, maxBytes: number): void {
+  if (size > maxBytes) throw new Error(`an attachment is larger than ${maxBytes} bytes (limits.attachmentBytes)`);
 }
 
 async function readUpTo(response: Response, maxBytes: number, signal: AbortSignal): Promise<Uint8Array> {
@@ -65,7 +81,7 @@ async function readUpTo(response: Response, maxBytes: number, signal: AbortSigna
   let size = 0;
   const write = (chunk: Uint8Array<ArrayBuffer>) => {
     size += chunk.length;
-    if (size > maxBytes) throw new Error(`an attachment is larger than ${maxBytes} bytes (limits.attachmentBytes)`);
+    assertFits(size, maxBytes);
     chunks.push(chunk);
   };
   await response.body?.pipeTo(new WritableStream({ write }), { signal });

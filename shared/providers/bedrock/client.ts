@@ -36,6 +36,8 @@ export function clientFor(env: Env): BedrockRuntimeClient {
     const client = new BedrockRuntimeClient({
       ...settings,
       requestHandler: new FetchHttpHandler(),
+      // Its default would warn on the console of each refused request whose body was a stream.
+      logger: { debug() {}, info() {}, warn() {}, error() {} },
       maxAttempts: 1,
       retryMode: "standard",
       defaultsMode: "standard",
