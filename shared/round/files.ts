@@ -24,13 +24,17 @@ export function fitFiles(
   entries: Entry[],
   { name, traits }: Model,
 ): { entries: Entry[]; warnings: Event[] } {
-  if (history.files.length === 0) return { entries, warnings: [] };
+  const limitOf = (file: FilePart) =>
+    own(traits.files, file.mediaType) ?? (isTextFile(file) ? traits.files["text/*"] : undefined);
+  const fits = (file: FilePart) => file.size <= (limitOf(file) || -1);
+  // Providers keep what they have rendered for as long as they are given the same entries.
+  if (history.files.every(fits)) return { entries, warnings: [] };
+
   const known = new Set(history.warnings.map(({ message }) => message));
   const warnings: Event[] = [];
   const fitted = mapFiles(entries, (file, tool) => {
-    const maxBytes = own(traits.files, file.mediaType) ?? (isTextFile(file) ? traits.files["text/*"] : undefined);
-    if (maxBytes && file.size <= maxBytes) return file;
-    const error = new UnsupportedAttachmentError(file, tool, name, maxBytes);
+    if (fits(file)) return file;
+    const error = new UnsupportedAttachmentError(file, tool, name, limitOf(file));
     const message = `${error} Its name is ${file.name}.`;
     if (!known.has(message)) warnings.push({ type: "warned", warning: { code: error.code, message } });
     known.add(message);
