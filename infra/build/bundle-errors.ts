@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Plugin, RolldownLog } from "rolldown";
@@ -39,6 +39,8 @@ function describe({ root }: BuildContext, { code, message, id, loc, exporter, fr
     return `${shown} cannot be imported. End its name in .txt for its text, or in .bin for its bytes.`;
   if (unread || frame?.includes("\0"))
     return `${shown} ${readFileSync(file).includes(0) ? "is saved as UTF-16" : "is not UTF-8 text"}. Save it as UTF-8.`;
+  if (code === "UNRESOLVED_IMPORT" && exporter?.includes("?") && existsSync(exporter))
+    return `The bundler cannot read a path with "?" in it. Rename that part of ${exporter}.`;
   if (!loc) return whole.trim();
   const text = code === "UNRESOLVED_IMPORT" ? `Could not resolve "${exporter}"` : headline(whole);
   if (basename(file) !== entryName) return `${shown}:${loc.line}:${loc.column + 1}: ${text}`;

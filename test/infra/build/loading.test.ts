@@ -114,6 +114,7 @@ describe("what stops the build", () => {
     [{ ...one('import "./b.yaml"'), "tools/b.yaml": "a: b c" }, /tools\/b.yaml cannot be imported/],
     [{ ...one(plain), "tsconfig.json": "{ broken" }, /^BuildError: JSON parse error in .*tsconfig.json'$/],
     [one('\nexport const a = (n) => import("./lib/" + n)'), /tools\/a.ts:2:1: The path of an import\(\) must be/],
+    [{ "tools/what?.ts": plain }, /cannot read a path with "\?" in it. Rename that part of .*what\?.ts/],
     [one('import "absent"'), /tools\/a.ts:1:8: Could not resolve "absent"/],
     [one(`export default { ${fields} }`), /tools\/a.ts.*defineTool/],
     [{ "tools/größe.ts": plain }, /tools\/größe.ts: "größe" is not a legal tool name/],
