@@ -5,6 +5,7 @@ import { choosePort } from "../../infra/cli/port.ts";
 import { liveMegabytes } from "../bench/rig/heap.ts";
 import { startDevServer } from "../support/dev-server.ts";
 import { project, startOutside } from "./outside.ts";
+import { workerdOf } from "./process.ts";
 
 // Many conversations on workerd, against a model that misbehaves: first with kill -9, then without, to watch the memory.
 
@@ -75,7 +76,17 @@ async function phase(name, length, atEachTenth = undefined) {
   console.log(`${name}: ${length} conversations in ${Math.round((Date.now() - started) / 1000)} s`);
 }
 
-const memory = [];
+const [memory, processMemory] = [[], []];
+
+async function assertEvicted(wave) {
+  const now = () => workerdOf(server.group());
+  if (now().liveObjects === 0) faults.push(`${wave}: no live object was seen, so their eviction cannot be checked`);
+  for (let seconds = 0; seconds < 60 && now().liveObjects > 0; seconds++) await sleep(1000);
+  const { liveObjects, megabytes } = now();
+  if (liveObjects > 0) faults.push(`${wave}: ${liveObjects} idle conversations were not evicted within a minute`);
+  processMemory.push(megabytes);
+}
+
 try {
   let restarting = Promise.resolve();
   await phase("killed", conversations, () => {
@@ -86,7 +97,8 @@ try {
   // Each wave is followed by enough quiet for its objects to be evicted. What the isolate then holds, it has kept.
   for (let wave = 1; wave <= 4; wave++) {
     await phase(`wave${wave}`, conversations / 2);
-    await sleep(15_000);
+    if (process.platform === "linux") await assertEvicted(`wave${wave}`);
+    else await sleep(15_000);
     memory.push(Number((await liveMegabytes(inspectorPort)).toFixed(1)));
   }
 } finally {
@@ -97,6 +109,12 @@ try {
 if (memory.at(-1) > memory[0] * 1.2) faults.push(`the isolate grew from ${memory[0]} MB to ${memory.at(-1)} MB`);
 faults.push(...outside.refusals.map((reason) => `the provider refused a request: ${reason}`));
 
-console.log({ ...counts, ...outside.counts, toolStarts: outside.starts.size, isolateMegabytes: memory.join(" ") });
+console.log({
+  ...counts,
+  ...outside.counts,
+  toolStarts: outside.starts.size,
+  isolateMegabytes: memory.join(" "),
+  processMegabytes: processMemory.join(" "),
+});
 console.log(faults.length === 0 ? "No faults." : faults.join("\n"));
 process.exitCode = faults.length === 0 ? 0 : 1;
