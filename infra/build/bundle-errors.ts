@@ -1,23 +1,37 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import type { Plugin, RolldownLog } from "rolldown";
+import type { RolldownLog } from "rolldown";
+import type { ESTree } from "rolldown/utils";
 import { BuildError, summarize } from "./build-error.ts";
 import type { BuildContext } from "./bundle.ts";
-import { shownFrom } from "./paths.ts";
+import { isImportable } from "./file-kinds.ts";
+import { findFile, shownFrom } from "./paths.ts";
+import { parse, textOf, visit } from "./syntax.ts";
 
 /** For a generated entry, which errors do not name. As `.mjs` it imports CommonJS the way that Node does. */
 export const entryName = "toolround-entry.mjs";
 
-const importable = /\.([cm]?[jt]sx?|json|txt|md|html|sql)$/;
-const computedImport = /^[^/*\n]*\bimport\(\s*(`\.\.?\/[^`]*\$\{|["']\.\.?\/[^"']*["']\s*\+)/m;
-
-/** Rolldown only warns of this, and leaves the import to fail at run time. That will do for one with a `catch`. */
+/** Rolldown only warns of this, and leaves the import to fail at run time. That will do for one whose failure is handled. */
 export function isMissingPackage({ code, id = "", exporter }: RolldownLog): boolean {
   if (code !== "UNRESOLVED_IMPORT") return false;
   if (basename(id) === entryName) return true;
-  const caught = readFileSync(id, "utf8").matchAll(/\bimport\(\s*["'`](.+?)["'`]\s*\)\s*\.catch\(/g);
-  return !caught.some(([, name]) => name === exporter);
+  const handled = new Set<string | undefined>();
+  visit(parse(readFileSync(id, "utf8"), id), {
+    CallExpression({ callee, arguments: { length } }) {
+      const method =
+        callee.type === "MemberExpression" && callee.property.type === "Identifier" && callee.property.name;
+      if (method === "catch" || (method === "then" && length === 2)) handled.add(importedBy(callee));
+    },
+  });
+  return !handled.has(exporter);
+}
+
+/** What the `import()` at the start of a chain of calls asks for. */
+function importedBy(node: ESTree.Node): string | undefined {
+  if (node.type === "CallExpression") return importedBy(node.callee);
+  if (node.type === "MemberExpression") return importedBy(node.object);
+  return node.type === "ImportExpression" ? textOf(node.source) : undefined;
 }
 
 /** The bundler's errors as one that names the user's files. It also reports the inputs whose change may cure them. */
@@ -30,12 +44,14 @@ export function bundleFailure(context: BuildContext, errors: RolldownLog[]): Bui
   return new BuildError(summarize(errors.map((error) => describe(context, error))));
 }
 
-function describe({ root }: BuildContext, { code, message, id, loc, exporter, frame }: RolldownLog): string {
+function describe({ root }: BuildContext, error: RolldownLog): string {
+  const { code, message, id = "", loc, exporter, frame } = error;
   const whole = stripVTControlCharacters(message).replace(/^\[\w+\] /, "");
   const unread = whole.match(/^Could not load (.+?)(?: - |\n).*valid UTF-8/s)?.[1];
-  const file = unread ? resolve(root, unread) : (id ?? "");
+  const file = unread ? resolve(root, unread) : id;
   const shown = shownFrom(root, file);
-  if ((unread || code === "PARSE_ERROR") && !importable.test(file))
+  if (file.endsWith(".node")) return `${shown} is a native addon, which cannot be bundled.`;
+  if ((unread || code === "PARSE_ERROR") && !isImportable(file))
     return `${shown} cannot be imported. End its name in .txt for its text, or in .bin for its bytes.`;
   if (unread || frame?.includes("\0"))
     return `${shown} ${readFileSync(file).includes(0) ? "is saved as UTF-16" : "is not UTF-8 text"}. Save it as UTF-8.`;
@@ -43,8 +59,17 @@ function describe({ root }: BuildContext, { code, message, id, loc, exporter, fr
     return `The bundler cannot read a path with "?" in it. Rename that part of ${exporter}.`;
   if (!loc) return whole.trim();
   const text = code === "UNRESOLVED_IMPORT" ? `Could not resolve "${exporter}"` : headline(whole);
-  if (basename(file) !== entryName) return `${shown}:${loc.line}:${loc.column + 1}: ${text}`;
+  if (basename(file) !== entryName) return `${shown}:${loc.line}:${loc.column + 1}: ${text}${hint(root, error)}`;
   return code === "UNRESOLVED_IMPORT" ? `${text}. Is it installed?` : text;
+}
+
+/** For code that `tsc` may well accept. */
+function hint(root: string, { code, id = "", exporter = "" }: RolldownLog): string {
+  if (code === "MISSING_EXPORT" && /\.[cm]?tsx?$/.test(id)) return " If it is a type, write `type` before its name.";
+  if (code !== "UNRESOLVED_IMPORT" || exporter.startsWith(".")) return "";
+  const tsconfig = findFile([root], "tsconfig.json");
+  const hasPaths = tsconfig && /"(paths|baseUrl)"/.test(readFileSync(tsconfig, "utf8"));
+  return hasPaths ? ". If it is one of tsconfig.json's paths, see that its `include` covers this file." : "";
 }
 
 /** Rolldown draws the code below a message. When it could not resolve an import, only that drawing says why. */
@@ -52,14 +77,3 @@ function headline(message: string): string {
   const reason = message.startsWith("Could not resolve") && message.match(/\u2570\u2500+ (.+)/)?.[1];
   return reason || (message.split("\n", 1)[0] ?? "");
 }
-
-/** The bundler cannot tell which files such an import means, so it would fail only once it ran. */
-export const refuseComputedImports: Plugin = {
-  name: "refuse-computed-imports",
-  transform: {
-    filter: { id: { include: /\.[cm]?[jt]sx?$/, exclude: /node_modules/ }, code: computedImport },
-    handler(code) {
-      this.error("The path of an import() must be written out in full.", code.search(computedImport));
-    },
-  },
-};

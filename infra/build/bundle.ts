@@ -2,7 +2,9 @@ import { createRequire } from "node:module";
 import { isAbsolute, join } from "node:path";
 import { type InputOptions, type OutputOptions, type Plugin, type RolldownLog, rolldown } from "rolldown";
 import { exactRegex } from "rolldown/filter";
-import { bundleFailure, isMissingPackage, refuseComputedImports } from "./bundle-errors.ts";
+import { bundleFailure, isMissingPackage } from "./bundle-errors.ts";
+import { computedImports } from "./computed-imports.ts";
+import { textExtensions } from "./file-kinds.ts";
 import type { Location } from "./location.ts";
 import { library, packageFolder, packageModule } from "./paths.ts";
 import type { BuiltFile } from "./write-files.ts";
@@ -31,7 +33,7 @@ export async function bundle(context: BuildContext, options: BundleOptions): Pro
     // Says of `shared/` alone what `sideEffects: false` would also say of a user's files in a checkout.
     treeshake: { moduleSideEffects: (id) => (id.startsWith(library) ? false : undefined) },
     ...input,
-    moduleTypes: { ".txt": "text", ".md": "text", ".html": "text", ".sql": "text" },
+    moduleTypes: Object.fromEntries(textExtensions.map((extension) => [extension, "text"])),
     resolve: {
       modules: ["node_modules", ...new Set([context.root, context.cwd, packageFolder].flatMap(modulePaths))],
       ...input.resolve,
@@ -47,12 +49,13 @@ export async function bundle(context: BuildContext, options: BundleOptions): Pro
     plugins: [
       ...plugins,
       ...(entry.code ? [moduleAt(entry.file, entry.code)] : []),
-      refuseComputedImports,
+      computedImports,
+      jsonWithoutMark,
       reportingInputs(context),
     ],
   });
   const built = await build
-    .generate({ charset: "ascii", ...output })
+    .generate(output)
     .catch((failure) => Promise.reject(failure.errors ? bundleFailure(context, failure.errors) : failure))
     .finally(() => build.close());
   if (missing.length > 0) throw bundleFailure(context, missing);
@@ -68,6 +71,12 @@ export const moduleAt = (file: string, code: string): Plugin => ({
   resolveId: { filter: { id: exactRegex(file) }, handler: () => file },
   load: { filter: { id: exactRegex(file) }, handler: () => code },
 });
+
+/** Editors on Windows may start a file with a byte order mark, which Rolldown skips in all but JSON. */
+const jsonWithoutMark: Plugin = {
+  name: "json-without-mark",
+  transform: { filter: { id: /\.json$/, code: "\uFEFF" }, handler: (code) => ({ code: code.trimStart(), map: null }) },
+};
 
 const reportingInputs = ({ onInput }: BuildContext): Plugin => ({
   name: "reporting-inputs",

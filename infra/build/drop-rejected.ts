@@ -1,13 +1,8 @@
-import { parse } from "@babel/parser";
-import type { CallExpression, Node, ObjectExpression, Program } from "@babel/types";
 import type { Plugin } from "rolldown";
-import { isRecord } from "../../shared/util/json.ts";
+import type { ESTree } from "rolldown/utils";
 import type { ProjectTool } from "./catalog.ts";
-
-interface Edit {
-  at: Node;
-  change(text: string): string;
-}
+import { scriptFile } from "./file-kinds.ts";
+import { type Edit, edited, lineBreaksIn, parse, textOf, visit } from "./syntax.ts";
 
 const gone = 'execute() { throw new Error("This deployment rejects the tool, so its code was left out."); }';
 
@@ -26,57 +21,48 @@ export function dropRejected(tools: ProjectTool[]): Plugin {
     tools.filter((tool) => !tool.permitted && !isLent(tool)).map((tool) => [tool.tool.description, tool]),
   );
 
-  function rewrite(code: string, path: string): string {
-    if (!code.includes("toolround")) return code;
-    const plugins = [
-      ...(/\.[cm]?tsx?$/.test(path) ? ["typescript" as const] : []),
-      ...(path.endsWith("x") ? ["jsx" as const] : []),
-    ];
-    const { program } = parse(code, {
-      sourceType: "unambiguous",
-      errorRecovery: true,
-      plugins: [...plugins, "decorators"],
-    });
+  function editsFor(code: string, path: string): Edit[] {
+    if (!code.includes("toolround")) return [];
+    const program = parse(code, path);
     const callee = new RegExp(
-      `^(.*\\bdefineTool\\)?|${code.match(/\bdefineTool as ([\w$]+)/)?.[1]?.replaceAll("$", "\\$")})$`,
+      `^(.*\\bdefineTool|${code.match(/\bdefineTool as ([\w$]+)/)?.[1]?.replaceAll("$", "\\$")})$`,
     );
     const topLevel = topLevelValues(program);
-    const edits = definitionsIn(program).flatMap(([call, definition]): Edit[] => {
-      if (!callee.test(code.slice(call.callee.start ?? 0, call.callee.end ?? 0))) return [];
-      const description = fieldOf(definition, "description");
-      const tool = removable.get(description?.type === "ObjectProperty" ? textOf(description.value) : "");
-      const execute = fieldOf(definition, "execute");
-      if (tool && execute && (tool.steps.length > 1 || !topLevel.has(call))) {
-        return [{ at: execute, change: (text) => gone + text.replace(/[^\n]/g, "") }];
-      }
+    return definitionsIn(program).flatMap(({ call, execute, description }): Edit[] => {
+      if (!callee.test(code.slice(call.callee.start, call.callee.end))) return [];
+      const tool = removable.get(description);
+      if (tool && (tool.steps.length > 1 || !topLevel.has(call)))
+        return [{ at: execute, change: (text) => gone + lineBreaksIn(text) }];
       return topLevel.has(call) ? [{ at: call, change: (text) => ` /* @__PURE__ */ (() => ${text})()` }] : [];
     });
-    return apply(code, edits);
   }
 
   return {
     name: "drop-rejected",
     transform: {
-      filter: { id: /\.([cm]?[jt]s|[jt]sx)$/, code: "defineTool" },
-      // Each line keeps its place, so stack traces need no map.
-      handler: (code, path) => ({ code: rewrite(code, path), map: null }),
+      filter: { id: scriptFile, code: "defineTool" },
+      handler: (code, path) => edited(code, editsFor(code, path)),
     },
   };
 }
 
 /** The calls, outermost only, whose argument is an object with an `execute`. */
-function definitionsIn(value: unknown): [CallExpression, ObjectExpression][] {
-  if (!isRecord(value) && !Array.isArray(value)) return [];
-  const node = value as unknown as Node;
-  const [argument] = node.type === "CallExpression" ? node.arguments : [];
-  if (node.type === "CallExpression" && argument?.type === "ObjectExpression" && fieldOf(argument, "execute"))
-    return [[node, argument]];
-  return Object.values(value).flatMap(definitionsIn);
+function definitionsIn(program: ESTree.Program) {
+  const found: { call: ESTree.CallExpression; execute: ESTree.Span; description: string }[] = [];
+  visit(program, {
+    CallExpression(call) {
+      const [argument] = call.arguments;
+      if (argument?.type !== "ObjectExpression" || call.start < (found.at(-1)?.call.end ?? 0)) return;
+      const [execute, description] = [fieldOf(argument, "execute"), fieldOf(argument, "description")];
+      if (execute) found.push({ call, execute, description: description ? textOf(description.value) : "" });
+    },
+  });
+  return found;
 }
 
-/** What the module's own constants and default export are set to. An arrow function cannot hold a top-level `await`. */
-function topLevelValues({ body, sourceType, extra }: Program): Set<unknown> {
-  const statements = sourceType === "module" && !extra?.topLevelAwait ? body : [];
+/** What the module's own constants and default export are set to. An arrow function cannot hold an `await`. */
+function topLevelValues(program: ESTree.Program): Set<unknown> {
+  const statements = program.sourceType === "module" && !awaitsAtTop(program) ? program.body : [];
   const declarations = statements.map((statement) => ("declaration" in statement ? statement.declaration : statement));
   return new Set(
     declarations.flatMap<unknown>((node) =>
@@ -85,22 +71,23 @@ function topLevelValues({ body, sourceType, extra }: Program): Set<unknown> {
   );
 }
 
-const fieldOf = ({ properties }: ObjectExpression, name: string) =>
-  properties.find(
-    (field) => "key" in field && (field.key.type === "Identifier" ? field.key.name : textOf(field.key)) === name,
-  );
-
-/** The value of a string that is written out, or else a text that no description has. */
-function textOf(node: Node): string {
-  if (node.type === "StringLiteral") return node.value;
-  if (node.type === "BinaryExpression") return textOf(node.left) + textOf(node.right);
-  return node.type === "TemplateLiteral" ? node.quasis.map(({ value }) => value.cooked).join("\0") : "\0";
+function awaitsAtTop(program: ESTree.Program): boolean {
+  let [awaits, endOfFunctions] = [false, 0];
+  const note = ({ end }: ESTree.Span) => {
+    endOfFunctions = Math.max(endOfFunctions, end);
+  };
+  visit(program, {
+    ArrowFunctionExpression: note,
+    FunctionDeclaration: note,
+    FunctionExpression: note,
+    AwaitExpression({ start }) {
+      awaits ||= start >= endOfFunctions;
+    },
+  });
+  return awaits;
 }
 
-function apply(code: string, edits: Edit[]): string {
-  const lastFirst = edits.toSorted((a, b) => (b.at.start ?? 0) - (a.at.start ?? 0));
-  return lastFirst.reduce((text, { at, change }) => {
-    const [start, end] = [at.start ?? 0, at.end ?? 0];
-    return text.slice(0, start) + change(text.slice(start, end)) + text.slice(end);
-  }, code);
-}
+const fieldOf = ({ properties }: ESTree.ObjectExpression, name: string) =>
+  properties
+    .filter((field) => field.type === "Property")
+    .find(({ key }) => (key.type === "Identifier" ? key.name : textOf(key)) === name);

@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import type { Plugin } from "rolldown";
 import { absentModule } from "./absent-module.ts";
 import { type BuildContext, type BundleOptions, bundle } from "./bundle.ts";
+import { binaryFile } from "./file-kinds.ts";
 import type { BuiltFile } from "./write-files.ts";
 
 /** CommonJS packages expect these. */
@@ -11,7 +12,7 @@ const postBanner = "Object.assign(globalThis, { __dirname: import.meta.dirname, 
 const binaryImports: Plugin = {
   name: "binary-imports",
   load: {
-    filter: { id: /\.(wasm|bin)$/ },
+    filter: { id: binaryFile },
     async handler(path) {
       const bytes = `new Uint8Array(Buffer.from("${await readFile(path, "base64")}", "base64"))`;
       const value = path.endsWith(".bin") ? `${bytes}.buffer` : `new WebAssembly.Module(${bytes})`;

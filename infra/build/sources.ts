@@ -2,6 +2,7 @@ import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { BuildError } from "./build-error.ts";
 import type { BuildContext } from "./bundle.ts";
+import { scriptFile } from "./file-kinds.ts";
 import { packageFolder, packageModule, shownFrom } from "./paths.ts";
 
 /** A module that may export tools. */
@@ -16,7 +17,6 @@ export interface Source {
   code?: string;
 }
 
-const script = /\.([cm]?[jt]s|[jt]sx)$/;
 const passedOver = /^[._]|\.(test|spec|test-d|config|d)\.[^.]+$/;
 
 /** The modules behind absolute paths and package names, each once. */
@@ -40,10 +40,10 @@ function filesAt(context: BuildContext, path: string, labelOf: (file: string) =>
   const found = statSync(path, { throwIfNoEntry: false });
   if (!found) throw new BuildError(`No tools can be loaded from ${labelOf(path)}: ${path} does not exist.`);
   if (!found.isDirectory()) {
-    if (script.test(basename(path))) return [sourceAt(path, true)];
+    if (scriptFile.test(basename(path))) return [sourceAt(path, true)];
     throw new BuildError(`${labelOf(path)} is not a TypeScript or JavaScript file.`);
   }
-  const names = readdirSync(path).filter((name) => script.test(name) && !passedOver.test(name));
+  const names = readdirSync(path).filter((name) => scriptFile.test(name) && !passedOver.test(name));
   const files = names.sort().map((name) => join(path, name));
   return files.filter((file) => !statSync(file).isDirectory()).map((file) => sourceAt(file, false));
 }

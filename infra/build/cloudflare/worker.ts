@@ -48,7 +48,6 @@ function entryOf({ settings, root, onInput }: Project, folder: string): BundleOp
 /** Bundles the project as a Worker that needs no further bundling. The files are returned, the main one first, and not written. */
 export async function bundleWorker(project: Project, folder: string, options: AppOptions): Promise<BuiltFile[]> {
   const app = await writeApp(project, folder, options);
-  const { transform, output } = deployable(workerFile(folder), options);
   return withLeanSdks((leanSdks) =>
     bundle(project, {
       entry: entryOf(project, folder),
@@ -60,8 +59,7 @@ export async function bundleWorker(project: Project, folder: string, options: Ap
       external: /^cloudflare:/,
       makeAbsoluteExternalsRelative: false,
       plugins: [...withoutUnreachable(project.settings), ...app.plugins, lazyBuiltIns, binaryModules, ...leanSdks],
-      transform,
-      output: { ...output, sourcemap: !options.local },
+      ...deployable(workerFile(folder), options),
     }),
   );
 }

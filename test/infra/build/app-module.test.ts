@@ -43,6 +43,9 @@ describe("a rejected tool leaves only its name and description", () => {
       "beside another export": {
         "tools/a.ts": `import * as z from "zod"; ${head}export const a = ${keep}, b = ${withSchema}`,
       },
+      "beside a definition that awaits": {
+        "tools/a.ts": `${head}export const a = ${keep.replace('"Kept."', 'await "Größe 🙂"')}, b = ${drop}`,
+      },
       "in an array": kit({ "index.js": `${head}export default [${keep}, ${drop}]` }),
       "behind a package's index": kit({
         "index.js": 'export { default as a } from "./a.js"; export * from "./b.js"',

@@ -81,9 +81,16 @@ describe("finding tools", () => {
   });
 
   test("a package may be absent if its import is caught, and a tsconfig may extend what is absent", async () => {
-    const optional = 'try { require("absent-a") } catch {}\nimport("absent-b").catch(() => {});\n';
+    const optional = `try { require("absent-a"); await import("absent-b") } catch {}
+      import("absent-c").then(Object).catch(() => {}); import(/* optional */ "absent-d").then(Object, () => {});\n`;
     const files = { "tools/a.ts": optional + plain, "tsconfig.json": '{ "extends": "@tsconfig/absent" }' };
     expect(await namesIn(files)).toEqual(["a"]);
+  });
+
+  test("a pattern reaches the model as it was written", async () => {
+    const source = toolSource(`${fields}, parameters: z.object({ a: z.string().regex(/^[äö]+$/) })`);
+    const [{ entry }] = await ownTools({ "tools/a.ts": source });
+    expect(JSON.parse(entry.schema).properties.a.pattern).toBe("^[äö]+$");
   });
 
   test("the built-in tools load as a package, whole or one by one", async () => {
@@ -98,6 +105,7 @@ describe("finding tools", () => {
 describe("what stops the build", () => {
   const one = (source) => ({ "tools/a.ts": source });
   const gated = (rule) => toolSource(`${fields}, parameters: { amount: parameter("Sum") }, approval: ${rule}`);
+  const onlySrc = { compilerOptions: { paths: { "@/*": ["./src/*"] } }, include: ["src"] };
   const config = (text) => ({ "toolround.config.ts": configSource(text) });
 
   test.each([
@@ -113,7 +121,13 @@ describe("what stops the build", () => {
     [{ ...one('import "./b.png"'), "tools/b.png": Buffer.from([0x89, 0, 0xff]) }, /tools\/b.png cannot be imported/],
     [{ ...one('import "./b.yaml"'), "tools/b.yaml": "a: b c" }, /tools\/b.yaml cannot be imported/],
     [{ ...one(plain), "tsconfig.json": "{ broken" }, /^BuildError: JSON parse error in .*tsconfig.json'$/],
-    [one('\nexport const a = (n) => import("./lib/" + n)'), /tools\/a.ts:2:1: The path of an import\(\) must be/],
+    [{ ...one('import "./b.node"'), "tools/b.node": Buffer.from([0x7f, 0, 0xff]) }, /tools\/b.node is a native addon/],
+    [{ ...one('export { T } from "./_b"'), "tools/_b.ts": "export type T = 1" }, /a.ts:1:10: .* write `type` before/],
+    [
+      { ...one('import "@/b"'), "src/b.ts": "", "tsconfig.json": JSON.stringify(onlySrc) },
+      /Could not resolve "@\/b".* `include` covers this file/,
+    ],
+    [one('import("absent").then(() => {})'), /Could not resolve "absent"$/],
     [{ "tools/what?.ts": plain }, /cannot read a path with "\?" in it. Rename that part of .*what\?.ts/],
     [one('import "absent"'), /tools\/a.ts:1:8: Could not resolve "absent"/],
     [one(`export default { ${fields} }`), /tools\/a.ts.*defineTool/],
