@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { RolldownLog } from "rolldown";
 import type { ESTree } from "rolldown/utils";
@@ -37,9 +37,10 @@ function importedBy(node: ESTree.Node): string | undefined {
 /** The bundler's errors as one that names the user's files. It also reports the inputs whose change may cure them. */
 export function bundleFailure(context: BuildContext, errors: RolldownLog[]): BuildError {
   for (const { code, id, exporter } of errors) {
-    // The cure for a missing file is a new one in the folder where it was sought.
-    if (code === "UNRESOLVED_IMPORT" && id && exporter?.startsWith("."))
-      context.onInput?.(join(id, "..", exporter, ".."));
+    if (code !== "UNRESOLVED_IMPORT" || !id || !exporter?.startsWith(".")) continue;
+    // The cure for a missing file is a new one of that name, or a script beside it with an extension added.
+    const sought = join(id, "..", exporter);
+    for (const path of [sought, dirname(sought)]) context.onInput?.(path);
   }
   return new BuildError(summarize(errors.map((error) => describe(context, error))));
 }

@@ -24,7 +24,7 @@ export function deployable(main: string, { local }: AppOptions): Omit<BundleOpti
       strictExecutionOrder: true,
       charset: "ascii",
       minify: !local,
-      sourcemap: !local,
+      sourcemap: true,
       comments: { annotation: false },
     },
   };

@@ -61,7 +61,7 @@ export const command: Command = {
     const stop = () => (runtime.stop ? runtime.stop().finally(() => process.exit(0)) : process.exit(0));
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stop);
     process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
-    const usualFiles = [".dev.vars", ...configNames].map((name) => join(location.root, name));
+    const usualFiles = [".dev.vars", "tsconfig.json", ...configNames].map((name) => join(location.root, name));
     for (const path of [...usualFiles, devVarsFile(location), wranglerConfigOf(location)]) if (path) watcher.add(path);
     console.log(welcome(await serve(), url));
     return watcher.run();

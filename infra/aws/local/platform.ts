@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import type { Email } from "../../../shared/runtime/platform.ts";
 import { failedBuildProblem } from "../../build/failed-build.ts";
 import type { Variables } from "../../build/local-variables.ts";
+import { withSourcePlaces } from "../../build/source-places.ts";
 import { type BuiltFile, writeFiles } from "../../build/write-files.ts";
 import { printable } from "../../cli/output.ts";
 import { lambdaFile } from "../bundle.ts";
@@ -22,7 +23,9 @@ export function localAws(port: number, stateFolder: string) {
       const bundle = dirname(files[0]?.path ?? "");
       await writeFiles(bundle, files);
       const env = functionVariables(services.client.endpoint, services.resources, variables);
-      functions = await startFunctions({ bundle, port, env, output: (text) => process.stderr.write(printable(text)) });
+      const traced = withSourcePlaces(files);
+      const output = (text: string) => process.stderr.write(printable(traced(text)));
+      functions = await startFunctions({ bundle, port, env, output });
     },
     async stop(): Promise<void> {
       await functions?.kill();

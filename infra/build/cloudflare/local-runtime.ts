@@ -3,6 +3,7 @@ import { convertV4MiniflareOptions, Log, Miniflare, type V4WorkerOptions } from 
 import { messageOf } from "../../../shared/util/errors.ts";
 import { BuildError } from "../build-error.ts";
 import type { Variables } from "../local-variables.ts";
+import { withSourcePlaces } from "../source-places.ts";
 import type { BuiltFile } from "../write-files.ts";
 import { wranglerOptions } from "./wrangler-options.ts";
 
@@ -44,6 +45,7 @@ export function localRuntime(
   let miniflare: Miniflare | undefined;
   return {
     async serve(worker) {
+      const traced = withSourcePlaces(worker.files);
       const options = convertV4MiniflareOptions({
         host: "127.0.0.1",
         port,
@@ -53,7 +55,7 @@ export function localRuntime(
         log: emailLog(onLog),
         // The layout of wrangler's --persist-to, so that its commands can reach the same data.
         resourcePersistencePath: join(stateFolder, "v3"),
-        handleStructuredLogs: ({ message }) => onLog(message),
+        handleStructuredLogs: ({ message }) => onLog(traced(message)),
         workers: await workersFor(worker, stateFolder),
       });
       try {
@@ -75,6 +77,7 @@ async function workersFor(
 ): Promise<V4WorkerOptions[]> {
   const own = wranglerConfig ? await wranglerOptions(wranglerConfig, stateFolder) : undefined;
   const modules = files
+    .filter(({ path }) => extname(path) in moduleTypes)
     .map(({ path, contents }) => ({
       path,
       contents: new Uint8Array(contents),

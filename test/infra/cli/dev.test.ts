@@ -54,12 +54,35 @@ describe("reloading", () => {
     expect(await (await server.fetch("/v1/conversations/kept")).json()).toMatchObject({ text });
   });
 
+  test("notices the cure for a data file that is missing, or not UTF-8", async () => {
+    const from = server.output().length;
+    elsewhere.write({ "lib/words.ts": 'export { default as words } from "./words.md";' });
+    await server.waitFor(/Could not resolve "\.\/words\.md"/, from);
+    elsewhere.write({ "lib/words.md": Buffer.from("Größe", "latin1") });
+    await server.waitFor(/words\.md is not UTF-8/, from);
+    elsewhere.write({ "lib/words.md": "Größe" });
+    await served().toContain("Größe");
+  });
+
   test("notices a deleted tool and a new config", async () => {
     rmSync(elsewhere.path("my tools/b.ts"));
     await served().not.toContain("Later");
     server.project.write({ "toolround.config.ts": configSource("tools: { allowed: [] }") });
     await served().toEqual([]);
   });
+});
+
+test.each(["cloudflare", "aws"])("on %s, a stack trace names the lines of the source", async (platform) => {
+  const files = {
+    "tools/boom.ts": `import { fail } from "./lib/fail.ts";\n${toolSource('description: "A.", parameters: {}, execute: () => fail()')}`,
+    "tools/lib/fail.ts": 'type Unused = 1;\n\nexport function fail() {\n  throw new Error("Boom");\n}',
+  };
+  await using server = await startDevServer({ files, args: ["--platform", platform] });
+  await server.say("c", "call boom");
+  const [line] = await server.waitFor(/\{.*"tool_failed".*\n/);
+  const [, first, second] = JSON.parse(line).error.split("\n");
+  expect(first).toContain(`fail (${server.project.path("tools/lib/fail.ts")}:4:`);
+  expect(second).toContain(`${server.project.path("tools/boom.ts")}:4:`);
 });
 
 test("a first run makes its secrets, prints a request that works, and leaves nothing running", async () => {
