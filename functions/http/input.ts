@@ -55,11 +55,16 @@ export function parseJson(c: ApiContext, source: string | Uint8Array): unknown {
   return value;
 }
 
-export async function readJson<Schema extends z.ZodMiniType>(c: ApiContext, schema: Schema): Promise<z.output<Schema>> {
+export async function readJson(c: ApiContext): Promise<unknown> {
   if (mediaTypeOf(c.req.header("Content-Type")) !== "application/json")
     throw new Problem("unsupported_media_type", "Send the body with Content-Type: application/json.");
-  return check(schema, parseJson(c, await readBytes(c, c.get("runtime").settings.limits.bodyBytes, "bodyBytes")));
+  return parseJson(c, await readBytes(c, c.get("runtime").settings.limits.bodyBytes, "bodyBytes"));
 }
+
+let schemas: typeof import("./request-schemas.ts") | undefined;
+
+/** Loaded on first use, because zod slows a cold start and many isolates never need it. */
+export const requestSchemas = async () => (schemas ??= await import("./request-schemas.ts"));
 
 export function check<Schema extends z.ZodMiniType>(schema: Schema, value: unknown): z.output<Schema> {
   const result = schema.safeParse(value, { error: explain });

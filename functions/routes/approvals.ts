@@ -1,33 +1,15 @@
 import { Hono } from "hono/tiny";
-import * as z from "zod/mini";
-import { decide, locateApproval, longestRemark, openApproval, settleCall } from "../../shared/approval/decide.ts";
+import { decide, locateApproval, openApproval, settleCall } from "../../shared/approval/decide.ts";
 import { approvalStatus } from "../../shared/approval/decision.ts";
 import { viewApproval } from "../../shared/approval/view.ts";
 import { listConversations } from "../../shared/conversation/listing.ts";
 import { unknownCallsOf } from "../../shared/conversation/view.ts";
-import type { JsonObject } from "../../shared/util/json.ts";
 import { Problem } from "../../shared/util/problem.ts";
 import { listedOwner } from "../http/auth.ts";
 import type { Api } from "../http/context.ts";
 import { forwarding } from "../http/forward.ts";
-import { check, pageParameters, readJson } from "../http/input.ts";
+import { check, pageParameters, readJson, requestSchemas } from "../http/input.ts";
 import { answerConversation, readingOf } from "./conversation-answer.ts";
-
-const fields = z.optional(z.record(z.string(), z.custom<JsonObject[string]>()));
-const remark = z.optional(z.string().check(z.maxLength(longestRemark)));
-
-export const decisionBody = z.strictObject({
-  decision: z.enum(["approve", "deny"]),
-  arguments: fields,
-  content: fields,
-  reason: remark,
-});
-
-export const outcomeBody = z.strictObject({ happened: z.boolean(), note: remark });
-
-export const approvalsQuery = z.object({
-  status: z.optional(z.enum(["pending", "approved", "denied", "expired", "cancelled", "all"])),
-});
 
 const atHome = forwarding((c) => {
   const id = c.req.param("id") ?? "";
@@ -37,7 +19,7 @@ const atHome = forwarding((c) => {
 export const approvals = new Hono<Api>()
   .get("/approvals", async (c) => {
     const runtime = c.get("runtime");
-    const { status = "pending" } = check(approvalsQuery, c.req.query());
+    const { status = "pending" } = check((await requestSchemas()).approvalsQuery, c.req.query());
     const query = {
       list: status === "pending" ? "inbox" : "approvals",
       owner: listedOwner(c),
@@ -72,7 +54,7 @@ export const approvals = new Hono<Api>()
 
   .post("/approvals/:id", async (c) => {
     const [runtime, caller] = [c.get("runtime"), c.get("caller")];
-    const [reading, verdict] = [readingOf(c), await readJson(c, decisionBody)];
+    const [reading, verdict] = [readingOf(c), check((await requestSchemas()).decisionBody, await readJson(c))];
     const { log, approval } = await openApproval(runtime, c.req.param("id"), caller);
     await decide(runtime, log, approval, { via: "api", caller }, verdict);
     if (reading.wait !== undefined) return answerConversation(c, log, reading);
@@ -82,6 +64,10 @@ export const approvals = new Hono<Api>()
   .post("/calls/:id/outcome", async (c) => {
     if (c.get("caller").kind !== "operator")
       throw new Problem("forbidden", "Only the operator can settle an unknown outcome.");
-    await settleCall(c.get("runtime"), c.req.param("id"), await readJson(c, outcomeBody));
+    await settleCall(
+      c.get("runtime"),
+      c.req.param("id"),
+      check((await requestSchemas()).outcomeBody, await readJson(c)),
+    );
     return c.body(null, 204);
   });

@@ -8,8 +8,8 @@ import { Problem } from "../../shared/util/problem.ts";
 import type { ApiContext } from "../http/context.ts";
 import { decodeInPlace, liftDataUrls } from "../http/data-urls.ts";
 import { check, mediaTypeOf, parseJson, readBytes } from "../http/input.ts";
-import { decisionBody } from "./approvals.ts";
-import { decodeAttachment, messageBody, toNewMessage } from "./message-body.ts";
+import { decisionBody, messageBody } from "../http/request-schemas.ts";
+import { decodeAttachment, toNewMessage } from "./message-body.ts";
 
 const maxMessages = 10_000;
 

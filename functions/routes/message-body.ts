@@ -1,46 +1,37 @@
-import * as z from "zod/mini";
+import { maxFiles } from "../../shared/conversation/admission.ts";
 import type { NewFile } from "../../shared/conversation/attachments.ts";
 import type { NewMessage } from "../../shared/conversation/send.ts";
-import { termsOf } from "../../shared/selection/lists.ts";
 import { fromBase64 } from "../../shared/util/bytes.ts";
+import { isRecord } from "../../shared/util/json.ts";
 import { Problem } from "../../shared/util/problem.ts";
 import type { ApiContext } from "../http/context.ts";
-import { asciiHeader, check, isMultipart, mediaTypeOf, parseJson, readFormData, readJson } from "../http/input.ts";
-
-const terms = z.optional(
-  z
-    .array(z.string().check(z.maxLength(1000)))
-    .check(z.refine((list) => termsOf(list).length <= 200, "must hold at most 200 terms")),
-);
-
-const maxFiles = 20;
-
-export const messageBody = z.strictObject({
-  text: z.optional(z.string()),
-  agent: z.optional(z.string()),
-  attachments: z.optional(
-    z
-      .array(z.strictObject({ name: z.optional(z.string()), type: z.string(), data: z.string() }))
-      .check(z.maxLength(maxFiles)),
-  ),
-  tools: z.optional(
-    z.strictObject({ allowed: terms, rejected: terms, approval: z.optional(z.enum(["ask", "approve", "deny"])) }),
-  ),
-  toolChoice: z.optional(z.union([z.enum(["auto", "none", "required"]), z.strictObject({ tool: z.string() })])),
-  parallelCalls: z.optional(z.boolean()),
-  output: z.optional(
-    z.looseObject({ type: z.optional(z.enum(["object", "array", "string", "number", "integer", "boolean"])) }),
-  ),
-  unattended: z.optional(z.boolean()),
-});
+import {
+  asciiHeader,
+  check,
+  isMultipart,
+  mediaTypeOf,
+  parseJson,
+  readFormData,
+  readJson,
+  requestSchemas,
+} from "../http/input.ts";
+import type { MessageBody } from "../http/request-schemas.ts";
 
 /** A message as JSON, with small files in base64, or as a form with its files beside it. */
 export async function readMessage(c: ApiContext): Promise<NewMessage> {
-  const { body, uploads } = isMultipart(c) ? await readForm(c) : { body: await readJson(c, messageBody), uploads: [] };
+  const { body, uploads } = isMultipart(c)
+    ? await readForm(c)
+    : { body: await checkBody(await readJson(c)), uploads: [] };
   return { ...toNewMessage(c, body, uploads), key: asciiHeader(c, "Idempotency-Key") };
 }
 
-export function toNewMessage(c: ApiContext, body: z.output<typeof messageBody>, uploads: NewFile[] = []): NewMessage {
+/** Text alone, as most messages are, needs no schema. */
+async function checkBody(body: unknown): Promise<MessageBody> {
+  if (isRecord(body) && typeof body.text === "string" && Object.keys(body).length === 1) return { text: body.text };
+  return check((await requestSchemas()).messageBody, body);
+}
+
+export function toNewMessage(c: ApiContext, body: MessageBody, uploads: NewFile[] = []): NewMessage {
   const { text = "", attachments = [], unattended, ...rest } = body;
   const files = [...uploads, ...attachments.map(decodeAttachment)].map((file) => checkFile(c, file));
   if (files.length > maxFiles) throw new Problem("invalid_request", `A message takes at most ${maxFiles} attachments.`);
@@ -65,7 +56,7 @@ function checkOutput(c: ApiContext, schema: object): void {
 }
 
 /** `text` and `agent` may be plain fields. Anything else goes into a `message` field, as JSON. */
-async function readForm(c: ApiContext): Promise<{ body: z.output<typeof messageBody>; uploads: NewFile[] }> {
+async function readForm(c: ApiContext): Promise<{ body: MessageBody; uploads: NewFile[] }> {
   const { bodyBytes, attachmentBytes } = c.get("runtime").settings.limits;
   const form = await readFormData(c, attachmentBytes + bodyBytes, "attachmentBytes");
 
@@ -82,11 +73,11 @@ async function readForm(c: ApiContext): Promise<{ body: z.output<typeof messageB
       throw new Problem("too_large", `The form's text is larger than ${bodyBytes} bytes (limits.bodyBytes).`);
     fields.push(
       ...(name === "message"
-        ? Object.entries(check(messageBody, parseJson(c, value)))
+        ? Object.entries(await checkBody(parseJson(c, value)))
         : [[name, value] as [string, unknown]]),
     );
   }
-  return { body: check(messageBody, Object.fromEntries(fields)), uploads };
+  return { body: await checkBody(Object.fromEntries(fields)), uploads };
 }
 
 export function decodeAttachment(

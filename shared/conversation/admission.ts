@@ -8,6 +8,9 @@ import type { Message } from "./history.ts";
 import type { Log } from "./log.ts";
 import type { NewMessage } from "./send.ts";
 
+/** In one message. */
+export const maxFiles = 20;
+
 export function assertConversationId(id: string): void {
   if (/^[A-Za-z0-9_-][\w.:@-]{0,127}$/.test(id)) return;
   throw new Problem(

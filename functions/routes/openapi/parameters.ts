@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { approvalsQuery } from "../approvals.ts";
+import { approvalsQuery } from "../../http/request-schemas.ts";
 
 const query = (description: string, schema: z.ZodMiniType = z.string()) => ({ in: "query", description, schema });
 const header = (description: string) => ({ in: "header", description, schema: z.string() });

@@ -5,9 +5,8 @@ import type { MessageView } from "../../../shared/conversation/feed.ts";
 import type { StreamEvent } from "../../../shared/conversation/follow.ts";
 import type { ConversationSummary, ConversationView } from "../../../shared/conversation/view.ts";
 import type { Json } from "../../../shared/util/json.ts";
-import { decisionBody, outcomeBody } from "../approvals.ts";
+import { decisionBody, messageBody, outcomeBody } from "../../http/request-schemas.ts";
 import { chatBody } from "../chat-body.ts";
-import { messageBody } from "../message-body.ts";
 
 // What the routes answer. Each `satisfies` keeps a schema in step with the type that its route sends.
 
