@@ -1,11 +1,10 @@
 import { join } from "node:path";
 import { type AppOptions, writeApp } from "../build/app-module.ts";
 import { BuildError } from "../build/build-error.ts";
-import { entryName } from "../build/bundle-errors.ts";
 import { deployable } from "../build/deployable.ts";
 import { withLeanSdks } from "../build/lean-sdks.ts";
 import { bundleForNode } from "../build/node-bundle.ts";
-import { packageModule } from "../build/paths.ts";
+import { entryName, packageModule } from "../build/paths.ts";
 import type { Project } from "../build/project.ts";
 import type { BuiltFile } from "../build/write-files.ts";
 

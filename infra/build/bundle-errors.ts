@@ -6,11 +6,8 @@ import type { ESTree } from "rolldown/utils";
 import { BuildError, summarize } from "./build-error.ts";
 import type { BuildContext } from "./bundle.ts";
 import { isImportable } from "./file-kinds.ts";
-import { findFile, shownFrom } from "./paths.ts";
+import { entryName, findFile, shownFrom } from "./paths.ts";
 import { parse, textOf, visit } from "./syntax.ts";
-
-/** For a generated entry, which errors do not name. As `.mjs` it imports CommonJS the way that Node does. */
-export const entryName = "toolround-entry.mjs";
 
 /** Rolldown only warns of this, and leaves the import to fail at run time. That will do for one whose failure is handled. */
 export function isMissingPackage({ code, id = "", exporter }: RolldownLog): boolean {
@@ -70,7 +67,9 @@ function hint(root: string, { code, id = "", exporter = "" }: RolldownLog): stri
   if (code !== "UNRESOLVED_IMPORT" || exporter.startsWith(".")) return "";
   const tsconfig = findFile([root], "tsconfig.json");
   const hasPaths = tsconfig && /"(paths|baseUrl)"/.test(readFileSync(tsconfig, "utf8"));
-  return hasPaths ? ". If it is one of tsconfig.json's paths, see that its `include` covers this file." : "";
+  return hasPaths
+    ? ". If it is one of tsconfig.json's paths, see that its `include` covers this file, with `allowJs` for JavaScript."
+    : "";
 }
 
 /** Rolldown draws the code below a message. When it could not resolve an import, only that drawing says why. */

@@ -4,8 +4,8 @@ import { isAbsolute, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Plugin } from "rolldown";
 import type { BuildContext } from "./bundle.ts";
-import { entryName } from "./bundle-errors.ts";
 import { bundleForNode } from "./node-bundle.ts";
+import { entryName } from "./paths.ts";
 
 export interface Importable {
   /** The file that the specifier led to. */

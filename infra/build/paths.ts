@@ -12,6 +12,9 @@ export const library = join(packageFolder, "shared", sep);
 /** One of this package's modules, given without its extension. */
 export const packageModule = (path: string): string => join(packageFolder, path + extname(import.meta.url));
 
+/** For a generated entry, which errors do not name. As `.mjs` it imports CommonJS the way that Node does. */
+export const entryName = "toolround-entry.mjs";
+
 /** Resolves a path as a shell would have, had it not been in quotes, a list or a config file. */
 export const resolvePath = (from: string, path: string): string =>
   resolve(
