@@ -21,7 +21,10 @@ function fromStandard(schema: unknown): JsonSchema {
   const converted =
     standard?.jsonSchema?.input({ target: "draft-2020-12" }) ??
     (isRecord(schema) && "_zod" in schema ? toJSONSchema(schema as unknown as $ZodType, { io: "input" }) : undefined);
-  if (!converted) throw new Error(`This ${standard?.vendor} schema does not implement Standard JSON Schema.`);
+  if (!converted)
+    throw new Error(
+      `This ${standard?.vendor} schema does not implement Standard JSON Schema. Use a version that does, such as zod 4, or give a JSON Schema.`,
+    );
   const { $schema: _, ...rest } = converted;
   return JSON.parse(JSON.stringify(rest, (key, value) => (isIdleBound(key, value) ? undefined : value)));
 }
