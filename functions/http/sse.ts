@@ -34,6 +34,8 @@ export function eventStream(
     },
     async pull(controller) {
       const next = await pieces.next().catch((error) => void toProblem(error, c));
+      // A Durable Object's output gate does not hold back this kind of stream.
+      await c.get("runtime").store.log.sync?.();
       if (isClosed) return;
       if (next && !next.done) return controller.enqueue(toBytes(next.value));
       close();

@@ -27,6 +27,12 @@ export interface LogStore {
    */
   append(key: ConversationKey, commit: StoredCommit, wakeAt: number | undefined, hint?: AppendHint): Promise<boolean>;
 
+  /**
+   * Resolves once all that has been read is durable. Only a store that shows a commit earlier has it, and its platform must
+   * hold back all output but streams until then.
+   */
+  sync?(): Promise<void>;
+
   /** Destroys the commits before `position` and all live data. An invocation under way still cannot append there. */
   erase(key: ConversationKey, position: number): Promise<void>;
 
@@ -44,10 +50,7 @@ export interface LogStore {
 }
 
 export interface AppendHint {
-  /**
-   * Another commit usually follows at once. A store that lets nothing out of the process until its writes are durable may
-   * then resolve early, and make the two durable together.
-   */
+  /** Another commit usually follows at once. A store with `sync` may resolve early, and make the two durable together. */
   isFollowed: boolean;
 }
 

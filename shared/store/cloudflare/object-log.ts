@@ -15,6 +15,8 @@ export class ObjectLog implements LogStore {
   readonly liveInterval = 20;
   /** The next position. */
   end: number;
+  /** The commits before this position are durable. */
+  #durable: number;
   readonly #storage: DurableObjectStorage;
   readonly #watchers = new Watchers();
 
@@ -22,6 +24,7 @@ export class ObjectLog implements LogStore {
     this.#storage = storage;
     const [last] = storage.kv.list({ prefix: "c", reverse: true, limit: 1 });
     this.end = last ? positionOf(last[0]) + 1 : 0;
+    this.#durable = this.end;
   }
 
   /** An alarm is not told whose it is. */
@@ -61,9 +64,16 @@ export class ObjectLog implements LogStore {
     const alarm = wakeAt === undefined ? storage.deleteAlarm() : storage.setAlarm(wakeAt);
     this.end++;
     // The output gate would hold back I/O, but not a tool that only computes.
-    await Promise.all([alarm, hint?.isFollowed || storage.sync()]);
+    await Promise.all([alarm, hint?.isFollowed || this.sync()]);
     this.#watchers.notify();
     return true;
+  }
+
+  async sync(): Promise<void> {
+    const { end } = this;
+    if (end <= this.#durable) return;
+    await this.#storage.sync();
+    this.#durable = Math.max(this.#durable, end);
   }
 
   async erase(_key: ConversationKey, position: number): Promise<void> {

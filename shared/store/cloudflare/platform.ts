@@ -39,6 +39,7 @@ export function cloudflarePlatform(
         liveInterval: remote.liveInterval,
         read: (key, from) => logOf(key).read(key, from),
         append: (key, commit, wakeAt, hint) => logOf(key).append(key, commit, wakeAt, hint),
+        sync: home?.log.sync?.bind(home.log),
         erase: (key, position) => logOf(key).erase(key, position),
         publish: (key, chunk) => logOf(key).publish(key, chunk),
         watch: (key, cursor, signal) => logOf(key).watch(key, cursor, signal),

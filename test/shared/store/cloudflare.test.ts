@@ -1,39 +1,13 @@
-import { build } from "esbuild";
-import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { startWorker } from "../../support/workerd.ts";
 import { describeStore } from "./contract.ts";
 
-let miniflare: Miniflare;
-let url: URL;
+let worker: Awaited<ReturnType<typeof startWorker>>;
 
 beforeAll(async () => {
-  const entryPoints = [`${import.meta.dirname}/cloudflare-worker.ts`];
-  const { outputFiles } = await build({
-    entryPoints,
-    bundle: true,
-    format: "esm",
-    write: false,
-    external: ["cloudflare:*", "node:*"],
-  });
-  miniflare = new Miniflare(
-    convertV4MiniflareOptions({
-      cf: false,
-      modules: true,
-      script: outputFiles[0].text,
-      compatibilityDate: "2026-12-08",
-      compatibilityFlags: ["nodejs_compat"],
-      kvNamespaces: ["STORE"],
-      r2Buckets: ["DISK"],
-      durableObjects: {
-        CONVERSATIONS: { className: "Conversation", useSQLite: true },
-        USER_VALUES: { className: "UserValues", useSQLite: true },
-      },
-    }),
-  );
-  url = await miniflare.ready;
+  worker = await startWorker(`${import.meta.dirname}/cloudflare-worker.ts`);
 });
-
-afterAll(() => miniflare.dispose());
+afterAll(() => worker.stop());
 
 async function callInWorkerd(path, args) {
   const signal = args.at(-1) instanceof AbortSignal ? args.pop() : undefined;
@@ -41,7 +15,7 @@ async function callInWorkerd(path, args) {
     args[1] instanceof Uint8Array
       ? { body: args[1], headers: { key: encodeURIComponent(args[0]) } }
       : { body: JSON.stringify(args) };
-  const response = await fetch(new URL(path, url), { method: "POST", signal, ...init }).catch((error) =>
+  const response = await fetch(new URL(path, worker.url), { method: "POST", signal, ...init }).catch((error) =>
     signal?.aborted ? Response.json({ result: [] }) : Promise.reject(error),
   );
   if (!response.ok) throw new Error(await response.text());
