@@ -103,6 +103,8 @@ export async function* follow(runtime: Runtime, log: Log, options: FollowOptions
     if (agenda.lease && agenda.lease.round !== live.round) live = { round: agenda.lease.round, from: 0 };
     chunks = log.position > cursor.position ? [] : await log.watch(cursor.position, signal, agenda.lease && live);
     live = { ...live, from: live.from + chunks.length };
+    // After resumed calls, the round's text can overtake the commit that announces its model call.
+    if (chunks.length > 0 && agenda.asking !== live.round) await log.refresh();
   }
 }
 

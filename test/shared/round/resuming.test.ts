@@ -1,8 +1,10 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { question } from "toolround";
-import { call } from "toolround/testing";
+import { call, memoryStore } from "toolround/testing";
 import { expect, it } from "vitest";
 import { runRound } from "../../../shared/round/round.ts";
-import { openShop, refund100 } from "../../scenarios/approvals-fixtures.ts";
+import { asAda, openShop, refund100 } from "../../scenarios/approvals-fixtures.ts";
+import { eventsOf } from "../../support/api.ts";
 
 /** A shop whose refund has just been approved, with no round run since. */
 async function approvedShop(options) {
@@ -44,4 +46,27 @@ it("does not keep an approver's notification waiting for the model", async () =>
   expect(app.model.requests).toHaveLength(1);
   await round();
   expect([notifications.length, app.model.requests.length]).toEqual([2, 2]);
+});
+
+it("streams the reply as it is written to a client in another process, which polls", async () => {
+  const store = memoryStore();
+  const { watch } = store.log;
+  store.log.watch = (...args) => sleep(50).then(() => watch(...args));
+  const [sawProgress, sawText] = [Promise.withResolvers(), Promise.withResolvers()];
+  async function reply(_, io) {
+    io.onDelta("text", "Refunded ");
+    const wasLive = await Promise.race([sawText.promise, sleep(3000, false)]);
+    return wasLive ? "Refunded live." : "Refunded late.";
+  }
+  const execute = (_, { progress }) => progress("Paying") ?? sawProgress.promise.then(() => sleep(25));
+  const { app, fetch } = await approvedShop({ store, tool: { execute }, model: [refund100, reply] });
+  const running = app.runDue();
+  for await (const { type } of eventsOf(await fetch("/v1/conversations/test/events", { headers: asAda }))) {
+    if (type === "progress") sawProgress.resolve();
+    if (type !== "text") continue;
+    sawText.resolve(true);
+    break;
+  }
+  await running;
+  expect((await app.view({ user: "ada" })).text).toBe("Refunded live.");
 });
