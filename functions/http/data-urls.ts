@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { randomId } from "../../shared/util/crypto.ts";
 
 // Parsing a 20 MB file's data URL would hold it as bytes, as text and as a value: up to 107 MB. So it stays bytes.
 
@@ -9,7 +10,7 @@ const longestPrefix = 400;
 /** A multiple of four, so that each slice decodes by itself. Less than this is left to the JSON parser. */
 const sliceBytes = 2 ** 16;
 
-/** Takes the base64 of large data URLs out of JSON, and leaves in each place its key in `payloads`. */
+/** Takes the base64 of large data URLs out of JSON, and leaves in each place a random key to `payloads`. */
 export function liftDataUrls(body: Uint8Array): { json: Uint8Array; payloads: Map<string, Buffer> } {
   const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
   const payloads = new Map<string, Buffer>();
@@ -22,7 +23,7 @@ export function liftDataUrls(body: Uint8Array): { json: Uint8Array; payloads: Ma
     const found = url.length > sliceBytes ? url.subarray(0, longestPrefix).indexOf(marker) : -1;
     // Escapes and spaces are the parser's to read.
     if (found >= 0 && !url.includes("\\") && !url.includes(" ", found)) {
-      const [key, start] = [`#${payloads.size}`, at + found + marker.length];
+      const [key, start] = [`#${randomId()}`, at + found + marker.length];
       payloads.set(key, bytes.subarray(start, end));
       pieces.push(bytes.subarray(copied, start), Buffer.from(key));
       copied = end;

@@ -170,6 +170,27 @@ describe("files", () => {
     expect([response.status, await response.text()]).toEqual([400, expect.stringContaining("must be base64")]);
   });
 
+  test.each([
+    ["escaped slashes", (json) => json.replaceAll("/", "\\/")],
+    ["spaces after colons", (json) => json.replace('"url":', '"url": ')],
+    ["parameters in its media type", (json) => json.replace(";base64", '; name=\\"a b\\";base64')],
+  ])("a large file is the same in JSON with %s", async (_, rewrite) => {
+    const t = setUp(["A picture."]);
+    const bytes = Buffer.alloc(100_000, "\u00fb\u00ff?>a", "latin1");
+    const json = JSON.stringify({ id: t.chat.id, messages: [{ id: "m", role: "user", parts: upload(bytes).files }] });
+    const headers = { "content-type": "application/json" };
+    await (await t.fetch("/v1/chat", { method: "POST", body: rewrite(json), headers })).text();
+    const [{ url }] = (await t.json(`/v1/chat/${t.chat.id}`)).messages[0].parts;
+    expect(bytes.equals(await (await t.http.request(url)).bytes())).toBe(true);
+  });
+
+  test("a file that is not base64 never takes the content of another in the history", async () => {
+    const earlier = { id: "a", role: "user", parts: upload(Buffer.alloc(100_000)).files };
+    const parts = [{ type: "file", mediaType: "image/png", url: "data:image/png;base64,#0" }];
+    const response = await setUp([]).post({ messages: [earlier, { id: "b", role: "user", parts }] });
+    expect([response.status, await response.text()]).toEqual([400, expect.stringContaining("must be base64")]);
+  });
+
   test("a file's address needs no credentials, cannot be altered, and expires", async () => {
     const t = setUp(["A picture."]);
     await t.chat.sendMessage(upload(png));
