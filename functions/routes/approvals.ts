@@ -19,7 +19,8 @@ const atHome = forwarding((c) => {
 export const approvals = new Hono<Api>()
   .get("/approvals", async (c) => {
     const runtime = c.get("runtime");
-    const { status = "pending" } = check((await requestSchemas()).approvalsQuery, c.req.query());
+    const { approvalsQuery } = await requestSchemas();
+    const { status = "pending" } = check(approvalsQuery, c.req.query());
     const query = {
       list: status === "pending" ? "inbox" : "approvals",
       owner: listedOwner(c),
@@ -54,7 +55,8 @@ export const approvals = new Hono<Api>()
 
   .post("/approvals/:id", async (c) => {
     const [runtime, caller] = [c.get("runtime"), c.get("caller")];
-    const [reading, verdict] = [readingOf(c), check((await requestSchemas()).decisionBody, await readJson(c))];
+    const { decisionBody } = await requestSchemas();
+    const [reading, verdict] = [readingOf(c), check(decisionBody, await readJson(c))];
     const { log, approval } = await openApproval(runtime, c.req.param("id"), caller);
     await decide(runtime, log, approval, { via: "api", caller }, verdict);
     if (reading.wait !== undefined) return answerConversation(c, log, reading);
@@ -64,10 +66,7 @@ export const approvals = new Hono<Api>()
   .post("/calls/:id/outcome", async (c) => {
     if (c.get("caller").kind !== "operator")
       throw new Problem("forbidden", "Only the operator can settle an unknown outcome.");
-    await settleCall(
-      c.get("runtime"),
-      c.req.param("id"),
-      check((await requestSchemas()).outcomeBody, await readJson(c)),
-    );
+    const { outcomeBody } = await requestSchemas();
+    await settleCall(c.get("runtime"), c.req.param("id"), check(outcomeBody, await readJson(c)));
     return c.body(null, 204);
   });
