@@ -101,7 +101,7 @@ function checkFile(c: ApiContext, file: NewFile): NewFile {
   const mediaType = mediaTypeOf(file.mediaType) || "application/octet-stream";
   if (!/^[\w.+-]{1,127}\/[\w.+-]{1,127}$/.test(mediaType))
     throw new Problem("invalid_request", `The type of ${name} must be a media type, such as image/png.`);
-  if (file.bytes.length === 0) throw new Problem("invalid_request", `The attachment ${name} is empty.`);
+  if (file.bytes.length === 0) throw new Problem("invalid_request", `The file "${name}" is empty.`);
   if (file.bytes.length > attachmentBytes)
     throw new Problem("too_large", `${name} is larger than ${attachmentBytes} bytes (limits.attachmentBytes).`);
   return { name, mediaType, bytes: file.bytes };

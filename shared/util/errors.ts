@@ -10,3 +10,7 @@ export function messageOf(thrown: unknown): string {
 }
 
 export const stackOf = (thrown: unknown): string => (thrown instanceof Error && thrown.stack) || messageOf(thrown);
+
+/** The error at the bottom of a chain of causes. */
+export const causeOf = (thrown: unknown): unknown =>
+  thrown instanceof Error && thrown.cause ? causeOf(thrown.cause) : thrown;

@@ -1,5 +1,5 @@
 import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
-import { messageOf } from "../../util/errors.ts";
+import { causeOf, messageOf } from "../../util/errors.ts";
 import { streamEnded } from "./connection.ts";
 import type { Endpoint } from "./endpoint.ts";
 
@@ -8,8 +8,6 @@ const longestReason = 2000;
 /** Besides 4xx: the server, or a proxy such as Cloudflare's, says that the request was never taken on. */
 const turnedAway = [501, 503, 521, 522, 523, 525, 526, 530];
 const neverConnected = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
-
-const causeOf = (error: unknown): unknown => (error instanceof Error && error.cause ? causeOf(error.cause) : error);
 
 /** Whether a request that failed this way may have taken effect all the same. */
 export function isInDoubt(error: unknown): boolean {

@@ -1,5 +1,5 @@
 import { type Env, variable } from "../../runtime/identity.ts";
-import { messageOf } from "../../util/errors.ts";
+import { causeOf, messageOf } from "../../util/errors.ts";
 import { ModelError, type ModelErrorCode } from "../model-error.ts";
 
 /** A provider's refusal. One that arrives inside a stream takes the status it would have had outside. */
@@ -74,10 +74,10 @@ export function lostConnection(
 ): unknown {
   if (signal.aborted) return signal.reason;
   if (thrown instanceof ModelError) return thrown;
-  return new ModelError(
-    "model_unavailable",
-    `The connection to ${provider} failed: ${masked(messageOf(thrown), secrets)}`,
-  );
+  // The SDKs' own errors say only that it failed. A code such as ECONNREFUSED says why, and names no address.
+  const { code, message } = Object(causeOf(thrown));
+  const reason = typeof code === "string" ? code : messageOf(message || thrown);
+  return new ModelError("model_unavailable", `The connection to ${provider} failed: ${masked(reason, secrets)}`);
 }
 
 export function requiredKey(env: Env, name: string): string {
