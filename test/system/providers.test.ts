@@ -36,8 +36,8 @@ describe.each(["cloudflare", "aws"])("in the bundle for %s", (platform) => {
   });
   afterAll(() => server?.stop());
 
-  const ask = (api, stream, text = "What is the weather in Zürich?") =>
-    server.say(crypto.randomUUID(), { text, agent: agentFor(api, stream) });
+  const ask = (api, stream) =>
+    server.say(crypto.randomUUID(), { text: "What is the weather in Zürich?", agent: agentFor(api, stream) });
 
   const weatherCall = { name: "weather", arguments: { city: "Zürich" } };
 
@@ -51,42 +51,41 @@ describe.each(["cloudflare", "aws"])("in the bundle for %s", (platform) => {
     expect(standIn.requests[1].items.at(-1).text).toMatch(/Sunny in Zürich.*21 °C/s);
   });
 
-  const long = "Zürich 日本 🙂 ".repeat(6000).trim();
-
-  test.each(apis)("a long request reaches $name whole and with its length", async (api) => {
-    const standIn = standIns[apis.indexOf(api)];
-    standIn.reset();
-    standIn.script({ text: "Read." });
-    expect((await ask(api, true, long)).text).toBe("Read.");
-    const [{ headers, items }] = standIn.requests;
-    expect(items.at(-1).text === long).toBe(true);
-    expect(headers["content-type"]).toBe("application/json");
-    expect(Number(headers["content-length"])).toBeGreaterThan(Buffer.byteLength(long));
-  });
+  function withImages(api, files) {
+    const body = new FormData();
+    body.set("agent", agentFor(api, true));
+    for (const bytes of files) body.append("file", new File([bytes], "scan.png", { type: "image/png" }));
+    const path = `/v1/conversations/${crypto.randomUUID()}/messages?wait=60`;
+    return server.fetch(path, { method: "POST", body }).then((response) => response.json());
+  }
 
   test.each(apis.filter(({ can }) => can.images))("large files reach $name and come back whole", async (api) => {
     const standIn = standIns[apis.indexOf(api)];
     standIn.reset();
     standIn.script({ text: "Seen." });
     const files = [100, 3_100_001, 200].map((size) => randomBytes(size));
-    const body = new FormData();
-    body.set("agent", agentFor(api, true));
-    for (const bytes of files) body.append("file", new File([bytes], "scan.png", { type: "image/png" }));
-    const path = `/v1/conversations/${crypto.randomUUID()}`;
-    const view = await (await server.fetch(`${path}/messages?wait=60`, { method: "POST", body })).json();
+    const view = await withImages(api, files);
     expect(view.text).toBe("Seen.");
-    const sent = standIn.requests[0].items.filter(({ type }) => type === "file");
+    const [{ headers, items, text }] = standIn.requests;
+    expect(headers).toMatchObject({
+      "content-type": "application/json",
+      "content-length": `${Buffer.byteLength(text)}`,
+    });
+    const sent = items.filter(({ type }) => type === "file");
     expect(files.map((bytes, i) => bytes.toString("base64") === sent[i].base64)).toEqual([true, true, true]);
-    const download = await server.fetch(`${path}/attachments/${view.messages[0].attachments[1].id}`);
+    const download = await server.fetch(
+      `/v1/conversations/${view.id}/attachments/${view.messages[0].attachments[1].id}`,
+    );
     expect(files[1].equals(await download.bytes())).toBe(true);
   });
 
-  test.each(apis)("a refusal by $name is understood, of a short request and a long one", async (api) => {
+  test.each(apis)("a refusal by $name is understood, of a string and of a stream", async (api) => {
     const standIn = standIns[apis.indexOf(api)];
     standIn.reset();
     standIn.always({ fail: "auth" });
-    for (const text of ["Hello", long])
-      expect(await ask(api, true, text)).toMatchObject({ status: "failed", error: { code: "model_auth" } });
+    const failed = { status: "failed", error: { code: "model_auth" } };
+    expect(await ask(api, true)).toMatchObject(failed);
+    if (api.can.images) expect(await withImages(api, [randomBytes(3_100_000)])).toMatchObject(failed);
   });
 
   describe("against aimock, which others wrote", () => {

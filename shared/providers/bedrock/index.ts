@@ -55,14 +55,14 @@ export const provider: Provider = {
 
 /** The SDK serializes only the model's id. Our body takes the place of its own, and its signer takes a stream's hash. */
 const withBody =
-  ({ body, headers: ours, batches }: RequestBody, isSigned: boolean) =>
+  ({ body, headers: ours, chunks }: RequestBody, isSigned: boolean) =>
   <Args extends { request: unknown }, Result>(next: (args: Args) => Promise<Result>) =>
   async (args: Args) => {
     const { headers } = Object.assign(args.request as { headers: Record<string, string> }, { body });
     for (const [name, value] of Object.entries(ours)) headers[name.toLowerCase()] = value;
-    if (batches && isSigned) {
+    if (chunks && isSigned) {
       const hash = createHash("sha256");
-      for await (const batch of batches()) for (const bytes of batch) hash.update(bytes);
+      for await (const bytes of chunks()) hash.update(bytes);
       headers["x-amz-content-sha256"] = hash.digest("hex");
     }
     return next(args);

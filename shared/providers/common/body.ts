@@ -1,38 +1,58 @@
-import { toText } from "../../util/bytes.ts";
+import { Buffer } from "node:buffer";
+import { toBytes } from "../../util/bytes.ts";
 import { ModelError } from "../model-error.ts";
 import type { ModelIo } from "../provider.ts";
 import { base64Slices, readSlot } from "./file-chunks.ts";
 import type { JsonText } from "./json-text.ts";
-import { type Chunk, encoded, splitAtSlots } from "./slots.ts";
+import { type Piece, splitAtSlots } from "./slots.ts";
 
 export interface RequestBody {
-  /** A long one is streamed, since joining it and `fetch`'s copy of that would keep the collector busy. */
   body: string | ReadableStream<Uint8Array>;
   headers: Record<string, string>;
   /** Goes through a stream's bytes once more, to sign them. */
-  batches?(): AsyncGenerator<Uint8Array[]>;
+  chunks?(): AsyncGenerator<Uint8Array>;
 }
+
+/** In characters. A string is cheapest to send, but beyond this its copies would crowd a Worker's memory. */
+const longestString = 3_000_000;
 
 /** Files are read side by side up to this many bytes in all. The rest pass through one by one as they are sent. */
 const readAhead = 3_000_000;
 
+/** Each chunk of a stream costs a write to the socket. */
+const chunkCharacters = 64_000;
+
 /** Fills the slots of a request, and shows it under `TOOLROUND_DEBUG`. `maxBytes` is the API's limit. */
 export async function requestBody(json: JsonText, io: ModelIo, maxBytes: number): Promise<RequestBody> {
-  const pieces = flattened(json);
-  io.onPayload?.(JSON.parse(pieces.map(shown).join("")));
+  const rendered = textsOf(json).flatMap(splitAtSlots);
+  io.onPayload?.(JSON.parse(rendered.map(shown).join("")));
+  const pieces = rendered.every(isText) ? rendered : await withSmallFiles(rendered, io, maxBytes);
   const headers = { "Content-Type": "application/json" };
-  if (pieces.length === 1 && typeof pieces[0] === "string") return { body: pieces[0], headers };
-
-  const chunks = await withSmallFiles(pieces.map(encoded), io, maxBytes);
-  const size = sizeOf(chunks);
-  const batches = () => batchesOf(chunks, io);
+  if (pieces.every(isText) && pieces.reduce((sum, text) => sum + text.length, 0) <= longestString) {
+    return { body: pieces.join(""), headers };
+  }
+  const size = sizeOf(pieces);
+  const chunks = () => chunksOf(pieces, io);
   // Node takes the length from the header, and workerd from the stream.
-  return { body: streamOf(batches(), size), headers: { ...headers, "Content-Length": `${size}` }, batches };
+  return { body: streamOf(chunks(), size), headers: { ...headers, "Content-Length": `${size}` }, chunks };
 }
 
-async function withSmallFiles(chunks: Chunk[], io: ModelIo, maxBytes: number): Promise<Chunk[]> {
-  if (chunks.every(isBytes)) return chunks;
-  const expected = sizeOf(chunks);
+/** One text, unless it would be too long. */
+function textsOf(json: JsonText): string[] {
+  const texts: string[] = [];
+  // Adding strings copies nothing until the sum is read.
+  let whole = "";
+  function add(piece: JsonText) {
+    if (typeof piece !== "string") return piece.forEach(add);
+    texts.push(piece);
+    whole += piece;
+  }
+  add(json);
+  return whole.length <= longestString ? [whole] : texts;
+}
+
+async function withSmallFiles(pieces: Piece[], io: ModelIo, maxBytes: number): Promise<Piece[]> {
+  const expected = sizeOf(pieces);
   if (expected > maxBytes) {
     throw new ModelError(
       "context_length",
@@ -41,68 +61,49 @@ async function withSmallFiles(chunks: Chunk[], io: ModelIo, maxBytes: number): P
   }
   let room = readAhead;
   return Promise.all(
-    chunks.map((chunk) => {
-      if (isBytes(chunk) || (chunk.as === "base64" && chunk.file.size > room)) return chunk;
-      room -= chunk.file.size;
-      return readSlot(chunk, io);
+    pieces.map((piece) => {
+      if (isText(piece) || (piece.as === "base64" && piece.file.size > room)) return piece;
+      room -= piece.file.size;
+      return readSlot(piece, io);
     }),
   );
 }
 
-/** All that is ready comes in one batch, which workerd sends far faster than chunk by chunk. */
-async function* batchesOf(chunks: Chunk[], io: ModelIo): AsyncGenerator<Uint8Array[]> {
-  const ready: Uint8Array[] = [];
-  for (const chunk of chunks) {
-    if (isBytes(chunk)) ready.push(chunk);
-    else for await (const slice of base64Slices(chunk.file, io)) yield [...ready.splice(0), slice];
+async function* chunksOf(pieces: Piece[], io: ModelIo): AsyncGenerator<Uint8Array> {
+  let text = "";
+  for (const piece of pieces) {
+    if (!isText(piece) || text.length >= chunkCharacters) {
+      yield toBytes(text);
+      text = "";
+    }
+    if (isText(piece)) text += piece;
+    else yield* base64Slices(piece.file, io);
   }
-  yield ready;
+  yield toBytes(text);
 }
 
-function streamOf(batches: AsyncGenerator<Uint8Array[]>, expectedLength: number): ReadableStream<Uint8Array> {
+function streamOf(chunks: AsyncGenerator<Uint8Array>, expectedLength: number): ReadableStream<Uint8Array> {
   const source: UnderlyingDefaultSource<Uint8Array> & { expectedLength: number } = {
     expectedLength,
     async pull(controller) {
-      const { done, value } = await batches.next();
+      const { done, value } = await chunks.next();
       if (done) controller.close();
-      else for (const bytes of value) controller.enqueue(bytes);
+      else controller.enqueue(value);
     },
-    cancel: async () => void (await batches.return(undefined)),
+    cancel: async () => void (await chunks.return(undefined)),
   };
   // No file is opened for a request that is never sent.
   return new ReadableStream(source, { highWaterMark: 0 });
 }
 
-/** Strings that follow one another become one. */
-function flattened(json: JsonText): (string | Chunk)[] {
-  const pieces: (string | Chunk)[] = [];
-  let text = "";
-  function add(piece: JsonText | Chunk) {
-    if (typeof piece === "string") text += piece;
-    else if (Array.isArray(piece)) piece.forEach(add);
-    else {
-      if (text) pieces.push(...splitAtSlots(text));
-      text = "";
-      pieces.push(piece as Chunk);
-    }
-  }
-  add(json);
-  return pieces.concat(splitAtSlots(text));
-}
+const isText = (piece: Piece) => typeof piece === "string";
 
-const isBytes = (chunk: Chunk) => chunk instanceof Uint8Array;
+const shown = (piece: Piece) => (isText(piece) ? piece : `[${piece.file.size} bytes]`);
 
-function shown(piece: string | Chunk): string {
-  if (typeof piece === "string") return piece;
-  return isBytes(piece) ? toText(piece) : `[${piece.file.size} bytes]`;
-}
+const sizeOf = (pieces: Piece[]) => pieces.reduce((sum, piece) => sum + expectedSize(piece), 0);
 
-const base64Size = (bytes: number) => Math.ceil(bytes / 3) * 4;
-
-const sizeOf = (chunks: Chunk[]) => chunks.reduce((sum, chunk) => sum + expectedSize(chunk), 0);
-
-/** Exact but for a text file, whose escapes are not known until it is read. */
-function expectedSize(chunk: Chunk): number {
-  if (isBytes(chunk)) return chunk.length;
-  return chunk.as === "text" ? chunk.file.size : base64Size(chunk.file.size);
+/** In bytes. Exact but for a text file, whose escapes are not known until it is read. */
+function expectedSize(piece: Piece): number {
+  if (isText(piece)) return Buffer.byteLength(piece);
+  return piece.as === "text" ? piece.file.size : Math.ceil(piece.file.size / 3) * 4;
 }

@@ -11,10 +11,10 @@ const notUtf8 = notice(
 ).text;
 
 /** What stands in a slot, read whole. */
-export async function readSlot({ file, as }: Slot, io: ModelIo): Promise<Uint8Array> {
+export async function readSlot({ file, as }: Slot, io: ModelIo): Promise<string> {
   const bytes = await io.readFile(file);
-  if (as === "base64") return toBytes(toBase64(bytes));
-  return toBytes(JSON.stringify(isUtf8(bytes) ? defuse(toText(bytes)) : notUtf8).slice(1, -1));
+  if (as === "base64") return toBase64(bytes);
+  return JSON.stringify(isUtf8(bytes) ? defuse(toText(bytes)) : notUtf8).slice(1, -1);
 }
 
 /** A multiple of three, so that no slice but the last is padded. */

@@ -1,9 +1,7 @@
-import type { Chunk } from "./slots.ts";
-
 // Requests are joined as text, so that a long history is neither converted nor serialized again each round.
 
 /** JSON in pieces, which are copied only once, into the request's body. */
-export type JsonText = string | readonly (Chunk | JsonText)[];
+export type JsonText = string | readonly JsonText[];
 
 /** The JSON of the items without brackets, ready to be joined with others. Empty for no items. */
 export const itemsJson = (items: readonly unknown[]): string => JSON.stringify(items).slice(1, -1);

@@ -1,5 +1,5 @@
 import type { FilePart } from "../../conversation/content.ts";
-import { fromBase64, toBase64, toBytes, toText } from "../../util/bytes.ts";
+import { fromBase64, toBase64, toText } from "../../util/bytes.ts";
 import { randomId } from "../../util/crypto.ts";
 
 // A rendered entry holds a slot in place of each file. So it can be kept, and a large file never becomes a string.
@@ -9,8 +9,8 @@ export interface Slot {
   as: "base64" | "text";
 }
 
-/** A stretch of a request: UTF-8 that is ready to be sent, or a file's place. */
-export type Chunk = Uint8Array | Slot;
+/** A stretch of a request: JSON that is ready to be sent, or a file's place. */
+export type Piece = string | Slot;
 
 let mark: string | undefined;
 
@@ -27,12 +27,10 @@ export const base64Slot = (file: FilePart): string => slot({ file, as: "base64" 
 export const textSlot = (file: FilePart): string => slot({ file, as: "text" });
 
 /** Cuts a stretch of JSON at its slots, and mends its text. */
-export const splitAtSlots = (json: string): (string | Slot)[] =>
+export const splitAtSlots = (json: string): Piece[] =>
   (mark ? json.split(mark) : [json]).map((piece, i) =>
     i % 2 ? JSON.parse(toText(fromBase64(piece))) : wellFormed(piece),
   );
-
-export const encoded = (piece: string | Chunk): Chunk => (typeof piece === "string" ? toBytes(piece) : piece);
 
 /** Half of an emoji, left by a cut in some user's or tool's text, would make an API refuse every later request. */
 const wellFormed = (json: string) =>

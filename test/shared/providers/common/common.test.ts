@@ -36,6 +36,16 @@ test("a message holds no key or password, and has an end", () => {
   expect(message).toMatch(/^P answered 401: \*\*\* at http:\/\/\*\*\*@host x{900,1000}$/);
 });
 
+test("a history too long for one string is streamed whole, with its length in bytes", async () => {
+  const words = "Zürich 日本 🙂 ".repeat(100);
+  const json = ["[", Array(3000).fill(`"${words}",`), JSON.stringify("half of 🙂".slice(0, -1)), "]"];
+  const { body, headers } = await requestBody(json, {}, 1e7);
+  expect(body).toBeInstanceOf(ReadableStream);
+  const bytes = Buffer.from(await new Response(body).bytes());
+  expect(bytes.length).toBe(Number(headers["Content-Length"]));
+  expect(JSON.parse(bytes)).toEqual([...Array(3000).fill(words), "half of \ufffd"]);
+});
+
 test("files of any size are written into a body that still parses, and the debug view leaves them out", async () => {
   await fc.assert(
     fc.asyncProperty(

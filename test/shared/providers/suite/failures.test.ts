@@ -1,11 +1,12 @@
 import { setTimeout } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
-import { tool, useStandIns } from "./harness.ts";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { serveJson } from "../../../support/json-server.ts";
+import { appWith, png, tool, useStandIns } from "./harness.ts";
 
 const done = { text: "Done." };
 const hosts = await useStandIns();
 
-describe.each(hosts)("$name", ({ standIn, start, model }) => {
+describe.each(hosts)("$name", ({ standIn, start, model, env }) => {
   test("a rate limit is waited out for as long as it asks", async () => {
     standIn.script({ fail: "rate_limit", retryAfter: 90 }, done);
     const app = start();
@@ -67,6 +68,13 @@ describe.each(hosts)("$name", ({ standIn, start, model }) => {
     });
   });
 
+  test("a server that is not running is named as the cause, without its address", async () => {
+    const gone = await serveJson(() => {});
+    await gone.close();
+    const { error } = await appWith(model, env(gone.url)).send("Go");
+    expect(error.message).toMatch(/^The connection to .* failed: ECONNREFUSED$/);
+  });
+
   test("a cancel ends a request that hangs", async () => {
     const app = start();
     standIn.script(() => app.cancel().then(() => new Promise(() => {})), done);
@@ -95,4 +103,18 @@ describe.each(hosts)("$name", ({ standIn, start, model }) => {
     standIn.script({ reasoning: [{ text: "Zero?" }], text: '{"n":0}' }, { text: '{"n":1}' });
     expect(await start().send("Count", { output })).toMatchObject({ status: "idle", output: { n: 1 } });
   });
+});
+
+test("a long request with a file follows a redirect", async () => {
+  const { standIn, model, env, sent } = hosts.find(({ model }) => model.startsWith("anthropic/"));
+  const moved = await serveJson(async ({ path, headers, text }, response) => {
+    if (path.startsWith("/old")) return response.writeHead(307, { location: path.slice(4) }).end();
+    const answer = await fetch(standIn.url + path, { method: "POST", headers, body: text });
+    response.setHeader("content-type", answer.headers.get("content-type")).end(await answer.text());
+  });
+  onTestFinished(moved.close);
+  standIn.always(done);
+  const files = [{ name: "scan.png", mediaType: "image/png", bytes: png }];
+  expect(await appWith(model, env(`${moved.url}/old`)).send("Read. ".repeat(20_000), { files })).toMatchObject(done);
+  expect(sent("file")).toHaveLength(1);
 });
