@@ -17,7 +17,7 @@ export async function coldStart(contenders, tools, passes) {
   const built = [];
   for (const contender of [nothing, ...contenders])
     built.push({ ...contender, worker: await contender.build({ tools, stream: Boolean(contender.durable) }) });
-  const results = await interleave(built, passes, async (contender) => {
+  const results = await interleave(built, passes * 3, async (contender) => {
     const running = await start(contender, contender.worker, { tools });
     await (contender.name === nothing.name ? fetch(running.url) : running.turn("first", 0));
     const cpu = await running.cpu();

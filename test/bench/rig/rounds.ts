@@ -14,6 +14,8 @@ const range = (length) => Array.from({ length }, (_, i) => i);
  * and `round` is the later ones. With `resume`, it is the round that follows an approval.
  */
 export async function measureRounds(contenders, { sizes, passes, warmUp, stream = false, resume = false }) {
+  // A short history's samples are quick, and so the noisiest.
+  const passesAt = (messages) => (messages < 1000 ? passes * 5 : passes);
   const idsOf = (messages, pass) => range(planOf(messages).width).map((i) => `m${messages}-${pass}-${i}`);
   const seed = async (running, messages, pass) => {
     for (const id of idsOf(messages, pass)) await running.seed(id, planOf(messages).seeded);
@@ -25,7 +27,8 @@ export async function measureRounds(contenders, { sizes, passes, warmUp, stream 
     if (contender.durable) {
       // Seeded by an earlier process, so that no object is in memory yet.
       const seeder = await start(contender, worker, { state, probed: true });
-      for (const messages of sizes) for (const pass of range(passes + 1)) await seed(seeder, messages, pass);
+      for (const messages of sizes)
+        for (const pass of range(passesAt(messages) + 1)) await seed(seeder, messages, pass);
       await seeder.stop();
     }
     const running = await start(contender, worker, { state });
@@ -54,7 +57,7 @@ export async function measureRounds(contenders, { sizes, passes, warmUp, stream 
 
   const results = {};
   for (const messages of sizes)
-    results[messages] = await interleave(all, passes, (running, pass) => sample(running, messages, pass), {
+    results[messages] = await interleave(all, passesAt(messages), (running, pass) => sample(running, messages, pass), {
       discard: 1,
     });
   for (const running of all) await running.stop();
