@@ -21,7 +21,7 @@ export async function runCases(cases) {
     console.error(`Measuring ${name}…`);
     const measured = await cases[name]({ among, ...effort });
     if (!flags.json) printTable(measured);
-    Object.assign(figures, measured);
+    for (const [column, rows] of Object.entries(measured)) figures[column] = { ...figures[column], ...rows };
   }
   return figures;
 }
