@@ -28,32 +28,37 @@ interface Rendering {
   documents: number;
 }
 
-const keptFor = (family: Family) =>
-  keptText((entry: Entry, before) => entryJson(entry, before, { family, documents: 0 }));
+const keptFor = (family: Family) => keptText((entry: Entry) => blocksJson(entry, { family, documents: 0 }));
 
 const kept = { claude: keptFor("claude"), nova: keptFor("nova"), other: keptFor("other") };
 
 /** `suffix` adds blocks to an entry. */
 export function messagesJson(entries: readonly Entry[], family: Family, suffix: (index: number) => string): JsonText {
   const rendering = { family, documents: 0 };
-  const messages = kept[family](entries, (entry, i) => {
-    if (suffix(i) || filesIn(entry).length > 0) return entryJson(entry, entries[i - 1], rendering) + suffix(i);
-  });
+  const messages = entries.map((entry, i) => [
+    opening(entry, entries[i - 1], family),
+    filesIn(entry).length > 0 ? blocksJson(entry, rendering) : kept[family](entry),
+    suffix(i),
+  ]);
   return ["[", messages, "]}]"];
 }
 
-const roleOf = ({ role }: Entry) => (role === "assistant" ? "assistant" : "user");
+const userMessage = '{"role":"user","content":[';
+const assistantMessage = '{"role":"assistant","content":[';
+
+const messageFor = ({ role }: Entry) => (role === "assistant" ? assistantMessage : userMessage);
 
 /** Roles must alternate, so entries that follow one another share a message. It is left open for the next. */
-function entryJson(entry: Entry, before: Entry | undefined, rendering: Rendering): string {
-  const blocks = itemsJson(blocksOf(entry, rendering)) || filler;
-  const message = `{"role":"${roleOf(entry)}","content":[${blocks}`;
+function opening(entry: Entry, before: Entry | undefined, family: Family): JsonText {
+  const message = messageFor(entry);
   if (!before) return message;
   // Llama and Mistral refuse a message that holds both results and words.
-  if (rendering.family === "other" && entry.role === "user" && before.role === "results")
-    return `]},{"role":"assistant","content":[${filler}]},${message}`;
-  return roleOf(before) === roleOf(entry) ? `,${blocks}` : `]},${message}`;
+  if (family === "other" && entry.role === "user" && before.role === "results")
+    return ["]},", assistantMessage, filler, "]},", message];
+  return messageFor(before) === message ? "," : ["]},", message];
 }
+
+const blocksJson = (entry: Entry, rendering: Rendering) => itemsJson(blocksOf(entry, rendering)) || filler;
 
 function blocksOf(entry: Entry, rendering: Rendering): object[] {
   const render = (parts: ResultPart[]) => parts.flatMap((part) => inputBlocks(part, rendering));

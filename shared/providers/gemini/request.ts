@@ -7,16 +7,8 @@ import type { ModelRequest } from "../provider.ts";
 import { isSent, partsOf } from "./contents.ts";
 import { inDialect } from "./schema.ts";
 
-/** Replies that follow one another are one turn, because a call must come straight after the user's. */
-const turnRenderer = (legacy: boolean) =>
-  keptText((entry: Entry, before) => {
-    const parts = itemsJson(partsOf(entry, legacy));
-    const isReply = entry.role === "assistant";
-    if (isReply && before?.role === "assistant") return `,${parts}`;
-    return `${before ? "]}," : ""}{"role":"${isReply ? "model" : "user"}","parts":[${parts}`;
-  });
-const keptTurns = turnRenderer(false);
-const keptLegacyTurns = turnRenderer(true);
+const keptParts = keptText((entry: Entry) => itemsJson(partsOf(entry, false)));
+const keptLegacyParts = keptText((entry: Entry) => itemsJson(partsOf(entry, true)));
 
 const keptDeclarations = keptItems(({ name, description, parameters, options }: ToolSpec) =>
   JSON.stringify(deepMerge({ name, description, parametersJsonSchema: parameters }, options)),
@@ -46,12 +38,21 @@ export function renderRequest(request: ModelRequest): JsonText {
   };
   return objectJson(deepMerge(fields, extra), {
     tools: tools.some(Boolean) ? arrayJson(...tools) : undefined,
-    contents: contentsJson(entries.filter(isSent), request.traits.quirks?.legacy ? keptLegacyTurns : keptTurns),
+    contents: contentsJson(entries.filter(isSent), request.traits.quirks?.legacy ? keptLegacyParts : keptParts),
   });
 }
 
-const contentsJson = (entries: readonly Entry[], turns: typeof keptTurns): JsonText =>
-  entries.length > 0 ? ["[", turns(entries), "]}]"] : "[]";
+const contentsJson = (entries: readonly Entry[], partsJson: typeof keptParts): JsonText =>
+  entries.length > 0
+    ? ["[", entries.map((entry, i) => [opening(entry, entries[i - 1]), partsJson(entry)]), "]}]"]
+    : "[]";
+
+/** Replies that follow one another are one turn, because a call must come straight after the user's. */
+function opening({ role }: Entry, before: Entry | undefined): JsonText {
+  if (role === "assistant" && before?.role === "assistant") return ",";
+  const turn = role === "assistant" ? '{"role":"model","parts":[' : '{"role":"user","parts":[';
+  return before ? ["]},", turn] : turn;
+}
 
 /** A paused reply goes on from its token, with the request that began it and none of its own parts. */
 function resumed(entries: readonly Entry[]): { entries: readonly Entry[]; continuationToken?: unknown } {
