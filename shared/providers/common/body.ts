@@ -16,7 +16,7 @@ export interface RequestBody {
 /** In characters. A string is cheapest to send, but beyond this its copies would crowd a Worker's memory. */
 const longestString = 3_000_000;
 
-/** Files are read side by side up to this many bytes in all. The rest pass through one by one as they are sent. */
+/** Text files, and others up to this many bytes in all, are read side by side. The rest pass through as they are sent. */
 const readAhead = 3_000_000;
 
 /** Each chunk of a stream costs a write to the socket. */
@@ -62,7 +62,9 @@ async function withSmallFiles(pieces: Piece[], io: ModelIo, maxBytes: number): P
   let room = readAhead;
   return Promise.all(
     pieces.map((piece) => {
-      if (isText(piece) || (piece.as === "base64" && piece.file.size > room)) return piece;
+      if (isText(piece)) return piece;
+      if (piece.as === "text") return readSlot(piece, io);
+      if (piece.file.size > room) return piece;
       room -= piece.file.size;
       return readSlot(piece, io);
     }),

@@ -46,6 +46,14 @@ test("a history too long for one string is streamed whole, with its length in by
   expect(JSON.parse(bytes)).toEqual([...Array(3000).fill(words), "half of \ufffd"]);
 });
 
+test("a short request stays a string, however many bytes its text files take", async () => {
+  const contents = { note: Buffer.from("日".repeat(990_000)), scan: Buffer.alloc(50_000) };
+  const file = (id) => ({ type: "file", id, name: id, mediaType: "", size: contents[id].length });
+  const json = JSON.stringify([textSlot(file("note")), base64Slot(file("scan"))]);
+  const { body } = await requestBody(json, { readFile: async ({ id }) => contents[id] }, 1e7);
+  expect(body).toBeTypeOf("string");
+});
+
 test("files of any size are written into a body that still parses, and the debug view leaves them out", async () => {
   await fc.assert(
     fc.asyncProperty(
