@@ -4,7 +4,7 @@ import { planBreakpoints } from "../claude/breakpoints.ts";
 import { enforcedOutput, maxTokens, reasoningSettings, toolChoiceOf } from "../claude/settings.ts";
 import { strictTools } from "../claude/strict-tools.ts";
 import { arrayJson, itemsJson, type JsonText, objectJson } from "../common/json-text.ts";
-import { keptItems } from "../common/kept-text.ts";
+import { keptItems } from "../common/kept-items.ts";
 import { isBlank } from "../common/parts.ts";
 import type { ModelRequest } from "../provider.ts";
 import { messageJson } from "./messages.ts";

@@ -2,9 +2,9 @@ import type { Entry, ReplyPart } from "../../conversation/content.ts";
 import { defuse } from "../../conversation/notice.ts";
 import { filesIn } from "../../conversation/prompt.ts";
 import { own } from "../../util/json.ts";
+import { oncePerObject } from "../../util/once-per-object.ts";
 import { type ResultPart, saysSomething, splitResult } from "../claude/results.ts";
 import { itemsJson, type JsonText } from "../common/json-text.ts";
-import { keptText } from "../common/kept-text.ts";
 import {
   citableSources,
   fileAsText,
@@ -28,7 +28,7 @@ interface Rendering {
   documents: number;
 }
 
-const keptFor = (family: Family) => keptText((entry: Entry) => blocksJson(entry, { family, documents: 0 }));
+const keptFor = (family: Family) => oncePerObject((entry: Entry) => blocksJson(entry, { family, documents: 0 }));
 
 const kept = { claude: keptFor("claude"), nova: keptFor("nova"), other: keptFor("other") };
 

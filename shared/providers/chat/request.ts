@@ -1,7 +1,7 @@
 import type { Entry, ToolSpec } from "../../conversation/content.ts";
 import { deepMerge } from "../../util/json.ts";
 import { arrayJson, itemsJson, type JsonText, objectJson } from "../common/json-text.ts";
-import { keptItems } from "../common/kept-text.ts";
+import { keptItems } from "../common/kept-items.ts";
 import type { ModelRequest } from "../provider.ts";
 import { type Dialect, messagesOf } from "./messages.ts";
 

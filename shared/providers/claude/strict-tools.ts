@@ -1,16 +1,11 @@
 import type { ToolSpec } from "../../conversation/content.ts";
+import { oncePerObject } from "../../util/once-per-object.ts";
 import type { ModelRequest } from "../provider.ts";
 import { countOptional, mostOptional } from "./schema.ts";
 
 const mostStrict = 20;
 
-const counted = new WeakMap<ToolSpec, number>();
-
-function optionalIn(tool: ToolSpec): number {
-  const count = counted.get(tool) ?? countOptional(tool.parameters);
-  counted.set(tool, count);
-  return count;
-}
+const optionalIn = oncePerObject((tool: ToolSpec) => countOptional(tool.parameters));
 
 /** Every tool that the epoch has defined, in the order of the request. */
 export function definedTools({ tools, entries }: ModelRequest): ToolSpec[] {

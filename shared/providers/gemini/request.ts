@@ -1,14 +1,15 @@
 import type { Entry, ToolSpec } from "../../conversation/content.ts";
 import { deepMerge, isRecord } from "../../util/json.ts";
+import { oncePerObject } from "../../util/once-per-object.ts";
 import { arrayJson, itemsJson, type JsonText, objectJson } from "../common/json-text.ts";
-import { keptItems, keptText } from "../common/kept-text.ts";
+import { keptItems } from "../common/kept-items.ts";
 import { effortOf, mustCall } from "../common/settings.ts";
 import type { ModelRequest } from "../provider.ts";
 import { isSent, partsOf } from "./contents.ts";
 import { inDialect } from "./schema.ts";
 
-const keptParts = keptText((entry: Entry) => itemsJson(partsOf(entry, false)));
-const keptLegacyParts = keptText((entry: Entry) => itemsJson(partsOf(entry, true)));
+const keptParts = oncePerObject((entry: Entry) => itemsJson(partsOf(entry, false)));
+const keptLegacyParts = oncePerObject((entry: Entry) => itemsJson(partsOf(entry, true)));
 
 const keptDeclarations = keptItems(({ name, description, parameters, options }: ToolSpec) =>
   JSON.stringify(deepMerge({ name, description, parametersJsonSchema: parameters }, options)),

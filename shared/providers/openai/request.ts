@@ -2,7 +2,7 @@ import type { Responses } from "openai/resources/responses/responses";
 import type { Entry, ToolSpec } from "../../conversation/content.ts";
 import { deepMerge } from "../../util/json.ts";
 import { arrayJson, itemsJson, type JsonText, objectJson } from "../common/json-text.ts";
-import { keptItems } from "../common/kept-text.ts";
+import { keptItems } from "../common/kept-items.ts";
 import { effortOf } from "../common/settings.ts";
 import type { ModelRequest } from "../provider.ts";
 import { itemsOf, toolOf } from "./input.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { keptItems } from "../../../../shared/providers/common/kept-text.ts";
+import { keptItems } from "../../../../shared/providers/common/kept-items.ts";
 
 const itemsOf = (...texts) => texts.map((text) => ({ text }));
 
