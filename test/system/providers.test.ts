@@ -36,8 +36,8 @@ describe.each(["cloudflare", "aws"])("in the bundle for %s", (platform) => {
   });
   afterAll(() => server?.stop());
 
-  const ask = (api, stream) =>
-    server.say(crypto.randomUUID(), { text: "What is the weather in Zürich?", agent: agentFor(api, stream) });
+  const ask = (api, stream, text = "What is the weather in Zürich?") =>
+    server.say(crypto.randomUUID(), { text, agent: agentFor(api, stream) });
 
   const weatherCall = { name: "weather", arguments: { city: "Zürich" } };
 
@@ -49,6 +49,19 @@ describe.each(["cloudflare", "aws"])("in the bundle for %s", (platform) => {
     expect({ status, text, error }).toEqual({ status: "idle", text: "Sunny ☀️" });
     expect(standIn.requests.map((request) => request.stream)).toEqual([stream, stream]);
     expect(standIn.requests[1].items.at(-1).text).toMatch(/Sunny in Zürich.*21 °C/s);
+  });
+
+  const long = "Zürich 日本 🙂 ".repeat(6000).trim();
+
+  test.each(apis)("a long request reaches $name whole and with its length", async (api) => {
+    const standIn = standIns[apis.indexOf(api)];
+    standIn.reset();
+    standIn.script({ text: "Read." });
+    expect((await ask(api, true, long)).text).toBe("Read.");
+    const [{ headers, items }] = standIn.requests;
+    expect(items.at(-1).text === long).toBe(true);
+    expect(headers["content-type"]).toBe("application/json");
+    expect(Number(headers["content-length"])).toBeGreaterThan(Buffer.byteLength(long));
   });
 
   function withImages(api, files) {
